@@ -1,0 +1,2 @@
+export type * from './ambient.ts';
+export type * from './memory.ts';
