@@ -1,2 +1,5 @@
 export type * from './ambient.ts';
+export type * from './commands.ts';
 export type * from './memory.ts';
+export * from './reports.ts';
+export * from './waves.ts';

@@ -1,0 +1,3 @@
+export type { RankView } from './attempt.ts';
+export { Dispatcher } from './dispatcher.ts';
+export type * from './types.ts';
