@@ -1,0 +1,35 @@
+import { createRequire } from 'node:module';
+import type * as BlakeHash from '@napi-rs/blake-hash';
+
+/**
+ * Part of the stored format. Smaller chunks pay more for their syncs than a plain write does; larger ones store more
+ * for a small change and hold the thread longer while they are hashed (0.3 ms at this size).
+ */
+export const CHUNK_BYTES = 2 ** 20;
+
+/** A chunk that a manifest names is missing, truncated or does not match its hash. */
+export class DamagedChunkError extends Error {
+  override readonly name = 'DamagedChunkError';
+}
+
+let blakeHash: typeof BlakeHash | undefined;
+
+/** A chunk's name is its BLAKE3 hash, which takes half the time of SHA-256. */
+export function nameChunk(bytes: Uint8Array): string {
+  // Loaded on first use, to keep the addon out of a daemon's start.
+  blakeHash ??= createRequire(import.meta.url)('@napi-rs/blake-hash') as typeof BlakeHash;
+  return blakeHash.blake3(bytes).toString('hex');
+}
+
+export function isChunkName(name: string): boolean {
+  return /^[0-9a-f]{64}$/.test(name);
+}
+
+export function countChunks(byteLength: number): number {
+  return Math.ceil(byteLength / CHUNK_BYTES);
+}
+
+/** A view of one chunk of an image. */
+export function chunkOf(image: Uint8Array, index: number): Uint8Array {
+  return image.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES);
+}

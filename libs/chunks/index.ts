@@ -1,0 +1,2 @@
+export { DamagedChunkError } from './chunk.ts';
+export { ChunkStore } from './store.ts';
