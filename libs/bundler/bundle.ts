@@ -1,12 +1,13 @@
 import { realpath, stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { SourceMap, createRequire } from 'node:module';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BuildFailure, Message } from 'esbuild';
+import { encodingPlugin } from './encoding-plugin.ts';
 import { defineGlobals } from './globals.ts';
 import { ProgramError } from './program-error.ts';
 import { resolvePlugin } from './resolve-plugin.ts';
-import { attachMap } from './source-map.ts';
+import { attachMap, findSource, showPlace } from './source-map.ts';
 import type { BundleMap } from './source-map.ts';
 
 const EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
@@ -43,15 +44,21 @@ export async function bundleProgram(path: string): Promise<{ code: string; warni
     banner: { js: BANNER },
     inject: [join(libsDirectory, 'bundler', `prelude${extname(sdkPath)}`)],
     define: defineGlobals(),
-    plugins: [resolvePlugin(sdkPath, outside)],
+    plugins: [resolvePlugin(sdkPath, outside), encodingPlugin],
     logLevel: 'silent',
   }).catch((error: unknown): never => {
     throw explainFailure(error, directory);
   });
   const [mapFile, codeFile] = outputFiles;
-  const code = rewrite(codeFile.text, new Set(Object.keys(metafile.inputs)), directory);
+  const map = locateSources(mapFile.text, directory, libsDirectory);
+  let code: string;
+  try {
+    code = rewrite(codeFile.text, new Set(Object.keys(metafile.inputs)), directory);
+  } catch (error) {
+    throw explainLateSyntaxError(error, map);
+  }
   return {
-    code: attachMap(code, locateSources(mapFile.text, directory, libsDirectory)),
+    code: attachMap(code, map),
     warnings: [
       ...warnings
         .filter(({ location }): boolean => !location?.file.endsWith(ENTRY_NAME))
@@ -82,12 +89,20 @@ function explainFailure(error: unknown, directory: string): unknown {
   return new ProgramError(lines.join('\n'));
 }
 
+/** esbuild lets a few mistakes through, such as a bad regular expression, that the parser of its output finds. */
+function explainLateSyntaxError(error: unknown, map: BundleMap): unknown {
+  const { loc, message } = error as SyntaxError & { loc?: { line: number; column: number } };
+  const place = loc && findSource(new SourceMap(map), loc.line, loc.column + 1);
+  return place ? new ProgramError(`${showPlace(place)}: ${message.replace(/ \(\d+:\d+\)$/, '')}`) : error;
+}
+
 function showMessage({ text, location }: Message, directory: string): string {
   const advice = text.startsWith('Could not resolve') ? '. Check the name, or install it beside the program.' : '';
   if (location === null || location.file.endsWith(ENTRY_NAME)) return text + advice;
-  // esbuild counts a column in bytes from 0; editors count characters from 1, and no BOM.
-  const before = new TextDecoder().decode(Buffer.from(location.lineText).subarray(0, location.column));
-  return `${resolve(directory, location.file)}:${location.line}:${before.length + 1}: ${text}${advice}`;
+  // esbuild counts a column in bytes from 0; editors count characters from 1.
+  const before = Buffer.from(location.lineText).toString('utf8', 0, location.column);
+  const place = { path: resolve(directory, location.file), line: location.line, column: before.length + 1 };
+  return `${showPlace(place)}: ${text}${advice}`;
 }
 
 function locateSources(mapText: string, directory: string, libsDirectory: string): BundleMap {
@@ -99,7 +114,7 @@ function locateSources(mapText: string, directory: string, libsDirectory: string
   });
   const isUsers = (source: string): boolean =>
     source.startsWith(sep) &&
-    !source.startsWith(libsDirectory + sep) &&
+    (!source.startsWith(libsDirectory + sep) || dirname(source) === directory) &&
     !relative(directory, source).split(sep).includes('node_modules');
   return {
     ...map,

@@ -1,9 +1,10 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { SourceMap } from 'node:module';
+import { join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
-import { showPath, showValue } from './program-error.ts';
-import { extractMap } from './source-map.ts';
+import { showValue } from './program-error.ts';
+import { extractMap, findSource, showPlace } from './source-map.ts';
 
 const MAX_MESSAGE_LENGTH = 2000;
 const MAX_FRAMES = 8;
@@ -64,16 +65,12 @@ function makeLocator(bundlePath: string, cwd: string): Locate {
   const ignored = new Set(payload.ignoreList);
   const ownSources = payload.sources.filter((_, index): boolean => !ignored.has(index));
   return (frame: string): string | undefined => {
-    const [, place = '', line, column] = /^(.*):(\d+):(\d+)\)?$/.exec(frame) ?? [];
-    if (!place.includes(bundleUrl)) {
-      // Under --enable-source-maps, Node has mapped the frame already.
-      const source = ownSources.find((path): boolean => place.endsWith(path));
-      return source && `${showPath(source, cwd)}:${line}:${column}`;
-    }
-    const entry = map.findEntry(Number(line) - 1, Number(column) - 1);
-    // An entry from an earlier line means that this one is the bundler's own.
-    if (!('originalSource' in entry) || entry.generatedLine !== Number(line) - 1) return undefined;
-    if (!ownSources.includes(entry.originalSource)) return undefined;
-    return `${showPath(entry.originalSource, cwd)}:${entry.originalLine + 1}:${entry.originalColumn + 1}`;
+    const [, file = '', lineText, columnText] = /^(.*):(\d+):(\d+)\)?$/.exec(frame) ?? [];
+    const [line, column] = [Number(lineText), Number(columnText)];
+    // Under --enable-source-maps, Node has mapped the frame already.
+    const place = file.includes(bundleUrl) ? findSource(map, line, column) : { path: file, line, column };
+    const path = ownSources.find((source): boolean => place?.path.endsWith(source) ?? false);
+    if (place === undefined || path === undefined) return undefined;
+    return showPlace({ ...place, path: path.startsWith(join(cwd, sep)) ? relative(cwd, path) : path });
   };
 }

@@ -21,6 +21,8 @@ export function rewrite(code: string, inputs: ReadonlySet<string>, directory: st
   const program = parse(code, { ecmaVersion: 'latest', sourceType: 'module', onComment: comments });
   // esbuild heads each file's code with a comment that holds its name.
   const headings = comments.filter(({ value }): boolean => inputs.has(value.trim()));
+  // Without esbuild's own `__require` ahead of the first file, a variable of that name is the user's.
+  const hasRequire = code.slice(0, headings[0].start).includes('var __require =');
   const fileNumbers = new Map<string, number>();
   const edits: Edit[] = [];
 
@@ -37,7 +39,7 @@ export function rewrite(code: string, inputs: ReadonlySet<string>, directory: st
       if (node.meta.name === 'import') replaceByFile(node, '$meta$');
     },
     Identifier(node): void {
-      if (node.name === '__require') replaceByFile(node, '$req$');
+      if (hasRequire && node.name === '__require') replaceByFile(node, '$req$');
     },
     MemberExpression({ object, property, computed }): void {
       // `globalThis.counter` need not pay for the stand-in.
