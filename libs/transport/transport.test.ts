@@ -55,7 +55,8 @@ describe.each(['shm', 'tcp'] as const)('%s', (kind) => {
       const [sender, receiver] = await startJob(kind, 2);
       await sender.call('send', 1, 1);
       for (const peer of [0, 2, -1, 0.5]) await expect(sender.call('send', peer, 8)).rejects.toThrow('no channel');
-      for (const bytes of [-1, 1.5, 2 ** 32]) await expect(sender.call('send', 1, bytes)).rejects.toThrow('cannot send');
+      for (const bytes of [-1, 1.5, 2 ** 32])
+        await expect(sender.call('send', 1, bytes)).rejects.toThrow('cannot send');
       await sender.call('send', 1, 2);
       expect((await receiver.call('receive', 2)).map(([, byteLength]) => byteLength)).toEqual([1, 2]);
     });
