@@ -36,6 +36,12 @@ describe('a bundle', () => {
     expect(await run({ [name]: text })).toEqual({ args: {} });
   });
 
+  it('holds a large real library', async () => {
+    const zod = JSON.stringify(join(createRequire(import.meta.url).resolve('zod/package.json'), '../index.js'));
+    const text = `import { z } from ${zod}; export default z.object({ at: z.date() }).parse({ at: new Date() });`;
+    expect(await run({ 'main.ts': text })).toEqual({ at: new Date(1000).toJSON() });
+  });
+
   it('can be made from UTF-16', async () => {
     expect(await run({ 'main.ts': Buffer.from(`\uFEFFexport default 'é' as string;`, 'utf16le') })).toBe('é');
   });
@@ -63,8 +69,16 @@ describe('a bundle', () => {
     const { cwd, path } = stored;
     const lib = join(cwd, 'lib');
     expect(await evaluate(stored)).toEqual([
-      ...[pathToFileURL(path).href, cwd, path, pathToFileURL(join(cwd, 'x')).href, 1],
-      ...[lib, lib, join(lib, 'inner.cjs'), join(lib, 'n.json'), 2],
+      pathToFileURL(path).href,
+      cwd,
+      path,
+      pathToFileURL(join(cwd, 'x')).href,
+      1,
+      lib,
+      lib,
+      join(lib, 'inner.cjs'),
+      join(lib, 'n.json'),
+      2,
     ]);
   });
 
@@ -72,7 +86,7 @@ describe('a bundle', () => {
     const declarations = `
       class Cell { static self = Cell; #mass = 1; static has = (x) => #mass in x; }
       function Old() {}
-      function kernel() { const closure = () => 1; function inner() {} return [closure.name, inner.name]; }
+      function kernel() { const closure = (() => 1) as () => number; function inner() {} return [closure.name, inner.name]; }
       const Made = (() => { class Cell {} return Cell; })();
       const names = [Cell.name, Old.name, kernel.name, Made.name, ...kernel(), Cell.has(new Cell())];`;
     const stored = await storeProject({

@@ -114,6 +114,7 @@ function locateSources(mapText: string, directory: string, libsDirectory: string
   });
   const isUsers = (source: string): boolean =>
     source.startsWith(sep) &&
+    !source.endsWith(ENTRY_NAME) &&
     (!source.startsWith(libsDirectory + sep) || dirname(source) === directory) &&
     !relative(directory, source).split(sep).includes('node_modules');
   return {

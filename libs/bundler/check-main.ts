@@ -46,7 +46,7 @@ async function evaluate(request: CheckRequest): Promise<CheckReply> {
 
 function encodeArguments(values: Record<string, unknown>): string {
   try {
-    return new Codec().toJson(values);
+    return new Codec().toJson(values, 'args');
   } catch (error) {
     throw new ProgramError(`The program's args cannot be stored with the job: ${(error as Error).message}`);
   }

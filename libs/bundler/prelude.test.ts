@@ -27,8 +27,13 @@ it('sends each spelling of the date to the ambient', async () => {
 it('sends each spelling of performance.now to the ambient', async () => {
   await expectEach(
     [
-      ...['performance.now()', 'globalThis.performance?.now()', 'imported.now()', 'hooks.performance.now()'],
-      ...['taken.now()', `require('perf_hooks').performance.now()`, `(await import('perf_hooks')).performance.now()`],
+      'performance.now()',
+      'globalThis.performance?.now()',
+      'imported.now()',
+      'hooks.performance.now()',
+      'taken.now()',
+      `require('perf_hooks').performance.now()`,
+      `(await import('perf_hooks')).performance.now()`,
     ],
     7,
     `import hooks, { performance as imported } from 'node:perf_hooks'; const { performance: taken } = globalThis;`,

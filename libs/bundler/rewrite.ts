@@ -48,7 +48,7 @@ export function rewrite(code: string, inputs: ReadonlySet<string>, directory: st
       if (code.slice(start, end) === GLOBAL_STAND_IN) edits.push({ start, end, text: 'globalThis' });
     },
     CallExpression(node, _, ancestors): void {
-      edits.push(...unwrapClosure(node, ancestors));
+      edits.push(...unwrapClosure(code, node, ancestors));
     },
   });
   return declareFiles([...fileNumbers.keys()]) + applyEdits(code, edits).slice(BANNER.length);
@@ -58,7 +58,7 @@ export function rewrite(code: string, inputs: ReadonlySet<string>, directory: st
  * `keepNames` passes each function through `__name(function, "name")`, which makes creating a closure dozens of times
  * slower. The call is kept where it runs once or names a constructor. Other functions take their variable's name.
  */
-function unwrapClosure(call: CallExpression, ancestors: AnyNode[]): Edit[] {
+function unwrapClosure(code: string, call: CallExpression, ancestors: AnyNode[]): Edit[] {
   if (call.callee.type !== 'Identifier' || call.callee.name !== '__name') return [];
   const [target, name] = call.arguments;
   if (name?.type !== 'Literal' || /^[A-Z]/.test(String(name.value))) return [];
@@ -66,7 +66,7 @@ function unwrapClosure(call: CallExpression, ancestors: AnyNode[]): Edit[] {
   if (!ancestors.some(({ type }): boolean => /Function|^For|While|^PropertyDefinition/.test(type))) return [];
   return [
     { start: call.start, end: call.callee.end, text: '' },
-    { start: target.end, end: call.end - 1, text: '' },
+    { start: code.lastIndexOf(',', name.start), end: name.end, text: '' },
   ];
 }
 
