@@ -1,4 +1,4 @@
-import { libc } from './libc.ts';
+import { libcIfAvailable } from './libc.ts';
 import { openShmService, sharedMemoryAvailable } from './shm-service.ts';
 import { attachShmWire } from './shm-wire.ts';
 import { openTcpService } from './tcp-service.ts';
@@ -6,15 +6,12 @@ import { attachTcpWire } from './tcp-wire.ts';
 import type { OnBroken, TransportOptions, TransportService, WireTicket, WorkerWire } from './types.ts';
 
 export { sharedMemoryAvailable };
+export { terminateWorker } from './terminate.ts';
 export type { TransportKind, TransportService, WireTicket, WorkerWire } from './types.ts';
 
 /** Pays now for what this thread's first use of shared memory would cost. Harmless where there is none. */
 export function preload(): void {
-  try {
-    libc();
-  } catch {
-    // Whoever asks for shared memory is told why there is none.
-  }
+  libcIfAvailable();
 }
 
 /** Opens one rank's transport for one attempt. Call it on the service thread. */

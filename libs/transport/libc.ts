@@ -2,6 +2,7 @@ import { constants } from 'node:fs';
 import { createRequire } from 'node:module';
 import { getSystemErrorName } from 'node:util';
 import type * as Koffi from 'koffi';
+import { withoutTermination } from './terminate.ts';
 
 // Linux's values, which x64 and arm64 share.
 const PROT_NONE = 0;
@@ -31,19 +32,30 @@ export interface Libc {
 }
 
 let loaded: Libc | undefined;
+let unavailable = false;
 
 /** Loads koffi on a thread's first call, so that TCP works without it. */
 export function libc(): Libc {
-  return (loaded ??= bind(createRequire(import.meta.url)('koffi') as typeof Koffi));
+  return (loaded ??= withoutTermination(() => bind(createRequire(import.meta.url)('koffi') as typeof Koffi)));
+}
+
+export function libcIfAvailable(): Libc | undefined {
+  try {
+    return unavailable ? undefined : libc();
+  } catch {
+    unavailable = true;
+    return undefined;
+  }
 }
 
 function bind(koffi: typeof Koffi): Libc {
   const library = koffi.load(null);
   const checked = (prototype: string): ((...args: unknown[]) => number) => {
     const call = library.func(prototype);
+    const { name } = call.info;
     return (...args: unknown[]): number => {
       const result = call(...args) as number;
-      if (result === -1) throw new Error(`${call.info.name} failed with ${getSystemErrorName(-koffi.errno())}`);
+      if (result === -1) throw new Error(`${name} failed with ${getSystemErrorName(-koffi.errno())}`);
       return result;
     };
   };

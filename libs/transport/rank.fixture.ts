@@ -2,7 +2,14 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { attachWire, openTransport, preload, sharedMemoryAvailable, type TransportService } from './index.ts';
+import {
+  attachWire,
+  openTransport,
+  preload,
+  sharedMemoryAvailable,
+  terminateWorker,
+  type TransportService,
+} from './index.ts';
 import { programs } from './programs.fixture.ts';
 import type { TransportOptions } from './types.ts';
 
@@ -27,9 +34,21 @@ const commands = {
     await once(worker!, 'exit');
   },
   async close() {
-    await worker?.terminate();
+    if (worker) await terminateWorker(worker);
     worker = undefined;
     service.close();
+  },
+  /** Stops Workers at moments spread over their loading of koffi, and counts those that had not finished it. */
+  async stopWhileLoading(count: number) {
+    let unfinished = 0;
+    for (let index = 0; index < count; index++) {
+      const progress = new Int32Array(new SharedArrayBuffer(4));
+      const loader = new Worker(new URL(import.meta.url), { workerData: progress });
+      Atomics.wait(progress, 0, 0);
+      if (Atomics.wait(progress, 0, 1, index % 15) === 'timed-out') unfinished++;
+      await terminateWorker(loader);
+    }
+    return unfinished;
   },
   usage() {
     const fds = readdirSync('/proc/self/fd');
@@ -68,6 +87,14 @@ if (isMainThread) {
     if (call.name in commands) void answer(commands, call).then(tell);
     else worker!.postMessage(call);
   });
+} else if (workerData instanceof Int32Array) {
+  const advance = () => {
+    Atomics.add(workerData, 0, 1);
+    Atomics.notify(workerData, 0);
+  };
+  advance();
+  preload();
+  advance();
 } else {
   const port = parentPort!;
   preload();

@@ -187,5 +187,9 @@ test('without koffi there is no shared memory, and TCP works', async () => {
   expect(await ranks[0].call('sharedMemoryAvailable')).toBe(false);
   await expect(openAll('shm', ranks)).rejects.toThrow('Use the tcp transport');
   await startAttempt('tcp', ranks);
-  expect(await Promise.all(ranks.map(({ call }, rank) => call('rally', 1 - rank, 10, 'nap')))).toEqual([10, 10]);
+  expect(await Promise.all(ranks.map(({ call }, rank) => call('rally', 1 - rank, 10, 'yield')))).toEqual([10, 10]);
+});
+
+test('a process survives the termination of Workers that are loading koffi', async () => {
+  expect(await startRank().call('stopWhileLoading', 45)).toBeGreaterThan(0);
 });
