@@ -1,6 +1,6 @@
 // Type-checks and compiles the source, then bundles each process's entry point so that it starts quickly.
 import { spawnSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -10,6 +10,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const entryPoints = {
   cli: 'dist/apps/cli/main.js',
   'control-plane': 'dist/apps/control-plane/main.js',
+  'database-writer': 'dist/libs/database/writer-main.js',
   agent: 'dist/apps/agent/main.js',
   daemon: 'dist/apps/daemon/main.js',
   worker: 'dist/apps/daemon/worker-main.js',
@@ -17,29 +18,49 @@ const entryPoints = {
 };
 
 const nativePackages = ['better-sqlite3', 'better-sqlite3-node20', 'esbuild', 'koffi', '@napi-rs/*'];
+// Nest and Fastify load these only for features that are not used here.
+const unusedPackages = [
+  '@nestjs/microservices',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  '@fastify/ajv-compiler',
+  '@fastify/cors',
+  '@fastify/fast-json-stringify-compiler',
+  '@fastify/multipart',
+  '@fastify/static',
+  '@fastify/view',
+  'class-transformer',
+  'class-validator',
+  'file-type',
+  'light-my-request',
+  'pino',
+];
+
+async function bundle(name, entry) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    write: false,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    external: [...nativePackages, ...unusedPackages],
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    logLevel: 'error',
+  });
+  // A running job may start a process from this file at any moment, so it is never half written.
+  const path = `dist/bin/${name}.js`;
+  writeFileSync(`${path}.${process.pid}`, outputFiles[0].contents, { mode: name === 'cli' ? 0o755 : 0o644 });
+  renameSync(`${path}.${process.pid}`, path);
+}
 
 // tsc goes first because Nest's injection needs decorator metadata, which esbuild does not emit.
 const tsc = spawnSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')], {
   stdio: 'inherit',
 });
 
-const bundles = await Promise.allSettled(
-  Object.entries(entryPoints).map(([name, entry]) =>
-    build({
-      entryPoints: [entry],
-      outfile: `dist/bin/${name}.js`,
-      bundle: true,
-      platform: 'node',
-      format: 'esm',
-      target: 'node20.19',
-      external: nativePackages,
-      banner: {
-        js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-      },
-      logLevel: 'error',
-    }),
-  ),
-);
-
+mkdirSync('dist/bin', { recursive: true });
+const bundles = await Promise.allSettled(Object.entries(entryPoints).map(([name, entry]) => bundle(name, entry)));
 if (tsc.status !== 0 || bundles.some(({ status }) => status === 'rejected')) process.exit(1);
-chmodSync('dist/bin/cli.js', 0o755);

@@ -1,0 +1,92 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError, Client, ConnectionError, type Session } from '#libs/client';
+import type { Ownership } from '#libs/contracts';
+import { type Embedded, embed } from './embed.ts';
+import { UsageError } from './exit.ts';
+import type { GlobalOptions } from './options.ts';
+
+/** How long to wait for a control plane that holds the data directory and is starting or stopping. */
+const OWNER_PATIENCE_MS = 30_000;
+const RETRY_MS = 50;
+
+export interface Connection {
+  readonly client: Client;
+  readonly session: Session;
+}
+
+/** `submit` may make a data directory, `run` will start ranks, and `manage` does neither. */
+type Purpose = 'submit' | 'run' | 'manage';
+
+type Held = Connection & { readonly gone: Promise<unknown> };
+
+function readIfPresent(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+export function hasJobs({ server, dataDir }: GlobalOptions): boolean {
+  return server !== undefined || existsSync(join(dataDir, 'wavemark.db'));
+}
+
+async function open(url: string, dataDirectory: string, embedded?: Embedded): Promise<Held> {
+  const token = process.env.WAVEMARK_TOKEN || readIfPresent(join(dataDirectory, 'token'))?.trim();
+  const client = new Client(url, token ?? '');
+  const session = await client.openSession();
+  return { client, session, gone: embedded?.exited ?? session.closed };
+}
+
+/** Undefined when the directory has no owner, or one that is on its way out. */
+async function joinOwner(dataDirectory: string): Promise<Held | undefined> {
+  try {
+    const { url, instance } = JSON.parse(readFileSync(join(dataDirectory, 'control-plane.json'), 'utf8')) as Ownership;
+    return (await Client.instanceAt(url)) === instance ? await open(url, dataDirectory) : undefined;
+  } catch (error) {
+    if (error instanceof ApiError && error.problem.status !== 503) throw error;
+    return undefined;
+  }
+}
+
+async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> {
+  const dataDirectory = resolve(options.dataDir);
+  if (options.server !== undefined) return open(options.server, dataDirectory);
+  if (purpose !== 'submit' && !hasJobs(options)) {
+    throw new UsageError(`There are no jobs in ${dataDirectory}. Name the data directory with --data-dir.`);
+  }
+  const deadlineMs = Date.now() + OWNER_PATIENCE_MS;
+  for (;;) {
+    const joined = await joinOwner(dataDirectory);
+    if (joined) return joined;
+    const embedded = await embed({
+      dataDirectory,
+      host: '127.0.0.1',
+      port: options.port ?? null,
+      allowedHosts: [],
+      embedded: true,
+      localAgent: purpose === 'manage' ? 'whenNeeded' : 'now',
+    });
+    const { child, outcome } = embedded;
+    if (outcome.type === 'listening') {
+      return open(outcome.url, dataDirectory, embedded).finally((): unknown => child.connected && child.disconnect());
+    }
+    await embedded.exited;
+    if (outcome.type === 'refused') throw new Error(outcome.message);
+    if (Date.now() > deadlineMs) throw new ConnectionError(`${outcome.message} It does not answer from here.`);
+    await sleep(RETRY_MS);
+  }
+}
+
+/** Runs `task` against the given server, the data directory's owner, or else a control plane started for it. */
+export async function withControlPlane(
+  options: GlobalOptions,
+  purpose: Purpose,
+  task: (connection: Connection) => Promise<void>,
+): Promise<void> {
+  const connection = await connect(options, purpose);
+  try {
+    await task(connection);
+  } finally {
+    // The last command out leaves no process behind.
+    if (await connection.session.end().catch((): boolean => false)) await connection.gone;
+  }
+}

@@ -1,0 +1,13 @@
+/** JSON text that goes into a reply as it is. Parsing it could change it, and costs time and stack. */
+export class RawJson {
+  constructor(readonly text: string) {}
+}
+
+/** `JSON.stringify` for plain data that may hold `RawJson`. */
+export function toJsonText(value: unknown): string {
+  if (value instanceof RawJson) return value.text;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  if (Array.isArray(value)) return `[${value.map(toJsonText).join()}]`;
+  const members = Object.entries(value).filter(([, member]): boolean => member !== undefined);
+  return `{${members.map(([name, member]): string => `${JSON.stringify(name)}:${toJsonText(member)}`).join()}}`;
+}

@@ -1,0 +1,72 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import type { LaunchOptions } from '#libs/contracts';
+import { AppModule, type Foundation } from './app.module.ts';
+import { Gate } from './auth/gate.ts';
+import { toJsonText } from './http/json.ts';
+import { ProblemFilter, requestValidation } from './http/problems.ts';
+import { Lifetime } from './sessions/lifetime.ts';
+
+const DEFAULT_PORT = 7420;
+const LARGEST_BODY_BYTES = 2 ** 20;
+
+/** Starts the REST API and gives its URL. */
+export async function serve(foundation: Foundation): Promise<string> {
+  const { options, directory, database } = foundation;
+  const orphansSuspended = database.write('suspendOrphans', Date.now());
+  const adapter = new FastifyAdapter({
+    bodyLimit: LARGEST_BODY_BYTES,
+    // Room for a job's name in percent-encoding.
+    routerOptions: { maxParamLength: 1200 },
+    skipMiddie: true,
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(foundation), adapter, {
+    logger: ['error'],
+    abortOnError: false,
+    bodyParser: false,
+  });
+  const fastify: FastifyInstance = adapter.getInstance();
+  const gate = app.get(Gate);
+  // A hook and not a guard, so that it also covers unknown routes and comes before any body is read.
+  fastify.addHook('onRequest', async (request): Promise<void> => gate.admit(request));
+  useJson(fastify);
+  app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'metrics'] });
+  app.useGlobalPipes(requestValidation);
+  app.useGlobalFilters(new ProblemFilter());
+  await app.init();
+  await orphansSuspended;
+
+  const url = await listen(fastify, options);
+  directory.announce(url);
+  app.get(Lifetime).begin();
+  return url;
+}
+
+function useJson(fastify: FastifyInstance): void {
+  const parse = fastify.getDefaultJsonParser('error', 'ignore');
+  fastify.removeAllContentTypeParsers();
+  // Many clients name a content type on calls that have no body.
+  fastify.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done): void => {
+    if (body === '') done(null);
+    else void parse(request, body, done);
+  });
+  fastify.setReplySerializer(toJsonText);
+}
+
+async function listen(fastify: FastifyInstance, options: LaunchOptions): Promise<string> {
+  const { host, port, embedded } = options;
+  try {
+    await fastify.listen({ host, port: port ?? DEFAULT_PORT });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    if (embedded && port === null) return listen(fastify, { ...options, port: 0 });
+    const advice = 'Choose another with --port, or any free one with --port 0.';
+    throw new Error(`Port ${port ?? DEFAULT_PORT} is in use. ${advice}`, { cause: error });
+  }
+  const bound = fastify.server.address() as AddressInfo;
+  const address = { '0.0.0.0': '127.0.0.1', '::': '::1' }[bound.address] ?? bound.address;
+  return `http://${bound.family === 'IPv6' ? `[${address}]` : address}:${bound.port}`;
+}

@@ -1,0 +1,66 @@
+import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
+import type { LoggedMessage, Page, PageQuery, Wave, WaveDetail } from '#libs/contracts';
+import { Database } from '#libs/database';
+import { EventLog } from '../events/event-log.ts';
+import { JobQueries, refuseStatus } from '../jobs/job-queries.ts';
+import { Runs } from '../runs/runs.ts';
+import { whyNotCommitted } from './restorable.ts';
+import { Retention } from './retention.ts';
+
+@Injectable()
+export class Waves {
+  constructor(
+    private readonly database: Database,
+    private readonly events: EventLog,
+    private readonly jobs: JobQueries,
+    private readonly retention: Retention,
+    private readonly runs: Runs,
+  ) {}
+
+  list(reference: string, query: PageQuery): Page<Wave> {
+    return this.database.waves.list(this.jobs.find(reference).id, query);
+  }
+
+  find(job: string, wave: number): Wave {
+    const found = this.database.waves.find(job, wave);
+    if (found) return found;
+    const last = this.database.waves.lastNumber(job);
+    throw new NotFoundException(
+      `Job ${job} has no wave ${wave}. ${last ? `Its last is ${last}.` : 'It has none yet.'}`,
+    );
+  }
+
+  detail(reference: string, wave: number): WaveDetail {
+    const { id } = this.jobs.find(reference);
+    return { ...this.find(id, wave), ranks: this.database.waves.warnStates(id, wave) };
+  }
+
+  messages(reference: string, wave: number, query: PageQuery): Page<LoggedMessage> {
+    const { id } = this.jobs.find(reference);
+    return this.database.waves.messages(id, this.find(id, wave).wave, query);
+  }
+
+  take(reference: string): Promise<WaveDetail> {
+    const { id } = this.jobs.find(reference);
+    return this.runs.change(id, async (run): Promise<WaveDetail> => {
+      if (!run) refuseStatus(this.jobs.find(id), 'it takes no waves');
+      const wave = run.takeWave();
+      if (typeof wave === 'string') throw new ConflictException(wave);
+      await this.database.write('flush', null);
+      return this.detail(id, wave);
+    });
+  }
+
+  pin(reference: string, wave: number, pinned: boolean): Promise<WaveDetail> {
+    const { id } = this.jobs.find(reference);
+    return this.runs.change(id, async (run): Promise<WaveDetail> => {
+      const changed = await this.database.write('pinWave', { job: id, wave, pinned });
+      const found = this.find(id, wave);
+      if (!changed) throw new ConflictException(whyNotCommitted(found));
+      this.events.publish({ type: 'wave', job: id, wave, status: found.status });
+      // A live job tidies after its next wave.
+      if (!pinned && !run) await this.retention.tidy(this.jobs.find(id));
+      return this.detail(id, wave);
+    });
+  }
+}

@@ -1,0 +1,29 @@
+/** How the CLI starts a control plane. */
+export interface LaunchOptions {
+  readonly dataDirectory: string;
+  readonly host: string;
+  /** Null: the default port. */
+  readonly port: number | null;
+  /** Names besides the machine's own under which clients reach it. */
+  readonly allowedHosts: readonly string[];
+  /** An embedded control plane ends once no command and no job needs it. */
+  readonly embedded: boolean;
+  readonly localAgent: 'now' | 'whenNeeded' | 'never';
+}
+
+/** `owned`: another control plane has the data directory. */
+export type LaunchOutcome =
+  | { readonly type: 'listening'; readonly url: string }
+  | { readonly type: 'owned' | 'refused'; readonly message: string };
+
+/** What the control plane's entry point exports. */
+export interface Launcher {
+  launch(options: LaunchOptions): Promise<LaunchOutcome>;
+}
+
+/** `control-plane.json` in the data directory. It is current if `/healthz` at its URL names the same instance. */
+export interface Ownership {
+  readonly url: string;
+  readonly pid: number;
+  readonly instance: string;
+}

@@ -1,0 +1,8 @@
+export { Database } from './database.ts';
+export type { BranchCode, JobRecord } from './jobs.ts';
+export { type FileLock, lockFile } from './lock.ts';
+export type { LogBatch } from './logs.ts';
+export { mapPage, takePage } from './page.ts';
+export type { Reply } from './replies.ts';
+export type { WaveHeading } from './wave-writes.ts';
+export type { KeptWave } from './waves.ts';
