@@ -1,3 +1,4 @@
+import type { RankReport } from './reports.ts';
 import type { RankSnapshot } from './waves.ts';
 
 export type ProtocolName = 'waves' | 'none';
@@ -10,11 +11,11 @@ export type WaveCommand =
   | { readonly type: 'abandon'; readonly wave: number };
 
 /** What the coordinator tells a rank within an attempt. One rank's commands arrive in order. */
-export type RankCommand =
-  | { readonly type: 'connect'; readonly addresses: string[] }
-  | { readonly type: 'rollCall'; readonly round: number }
-  | { readonly type: 'finish' }
-  | WaveCommand;
+export type RankCommand = { readonly type: 'connect'; readonly addresses: string[] } | RuntimeCommand;
+
+/** The commands that follow `connect`. */
+export type RuntimeCommand =
+  { readonly type: 'rollCall'; readonly round: number } | { readonly type: 'finish' } | WaveCommand;
 
 /** What stays the same for a job's ranks from attempt to attempt. */
 export interface JobSetup {
@@ -49,3 +50,11 @@ export type AgentCommand =
   | { readonly type: 'command'; readonly job: string; readonly rank: number; readonly command: RankCommand }
   /** Ends one rank's process, or with `rank: null` all of the job's. */
   | { readonly type: 'release'; readonly job: string; readonly rank: number | null };
+
+/** What an agent passes on to a daemon. */
+export type DaemonCommand = Assignment | RankCommand;
+
+export interface DaemonMessage {
+  readonly attempt: number;
+  readonly report: RankReport;
+}

@@ -8,9 +8,9 @@ import { countSchema as count, loggedMessageSchema, manifestSchema, storedLogSch
 const failureKindSchema = z.enum(['threw', 'fatal', 'broken', 'damaged', 'diverged']);
 export type FailureKind = z.infer<typeof failureKindSchema>;
 
-/** Every activity but `busy` means that only a message can make the rank move. */
+/** A rank that only a message can move: idle or done (`passive`), stuck in a hook, or past `finish`. */
 const stillnessSchema = z.object({
-  activity: z.enum(['busy', 'passive', 'waiting', 'finished']),
+  activity: z.enum(['passive', 'waiting', 'finished']),
   framesSent: count,
   framesArrived: count,
   step: count,
@@ -74,7 +74,7 @@ export const rankReportSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('result'), value: z.string() }),
   /** `round` names the roll call that this answers, if any. */
   stillnessSchema.extend({ type: z.literal('still'), round: count.nullable() }),
-  z.object({ type: z.literal('failed'), kind: failureKindSchema, step: count, message: z.string() }),
+  z.object({ type: z.literal('failed'), kind: failureKindSchema, step: count, work: count, message: z.string() }),
   ...waveReportSchema.options,
 ]);
 export type RankReport = z.infer<typeof rankReportSchema>;

@@ -148,8 +148,11 @@ export class Dispatcher implements WaveListener {
         const ranks = attempt.rollCall.onReport(rank, report, report.round);
         return ranks && this.onStandstill(attempt, ranks);
       }
-      case 'failed':
-        return this.onFailure(attempt, report.kind, `rank ${rank}, step ${report.step}: ${report.message}`);
+      case 'failed': {
+        const message = `rank ${rank}, step ${report.step}: ${report.message}`;
+        if (report.kind === 'threw') return this.recover(message, this.budget.spendOnThrow(report.work));
+        return this.onFailure(attempt, report.kind, message);
+      }
       default:
         return this.scheduler.onReport(rank, report, this.nowMs);
     }
@@ -171,15 +174,12 @@ export class Dispatcher implements WaveListener {
     }
   }
 
-  private onFailure(attempt: Attempt, kind: FailureKind, message: string): void {
+  private onFailure(attempt: Attempt, kind: Exclude<FailureKind, 'threw'>, message: string): void {
     switch (kind) {
       case 'fatal':
         return this.fail(message);
       case 'broken':
         return this.onLoss(message);
-      case 'threw':
-        // When several ranks throw at one step, any of them may be the first to say so.
-        return this.recover(message, this.budget.spendOnThrow(message.replace(/^rank \d+|\n.*/gs, '')));
       default: {
         const { wave } = attempt.from!;
         const reason = `${kind === 'diverged' ? 'Divergence' : 'Damage'} in wave ${wave}: ${message}`;

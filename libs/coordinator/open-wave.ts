@@ -114,7 +114,7 @@ export class OpenWave {
     this.deadlineMs = deadlineMs;
     for (const participant of this.ranks) {
       if (participant.saved) continue;
-      this.send(participant, { type: 'aim', wave: this.record.wave, step });
+      this.send(participant, { type: 'aim', wave: this.record.wave, step: participant.position?.stepping ? step : 0 });
       if (participant.state.stage === 'warned') this.advance(participant, 'saving', nowMs);
     }
   }

@@ -6,7 +6,7 @@ export class RestartBudget {
   private bestWork = 0;
   private restarts = 0;
   /** Counted apart from progress: other ranks may advance for ever while one keeps throwing. */
-  private readonly throwsByStep = new Map<string, number>();
+  private readonly throwsByWork = new Map<number, number>();
 
   noteWave(work: number): void {
     if (work <= this.bestWork) return;
@@ -20,10 +20,10 @@ export class RestartBudget {
     return `Gave up after ${RESTARTS_WITHOUT_PROGRESS} restarts with no new wave.`;
   }
 
-  /** `place` tells one throw from another. */
-  spendOnThrow(place: string): string | undefined {
-    const throws = (this.throwsByStep.get(place) ?? 0) + 1;
-    this.throwsByStep.set(place, throws);
+  /** `work` is how far the rank had come. Its rank is no part of the key: several may throw, and any be first. */
+  spendOnThrow(work: number): string | undefined {
+    const throws = (this.throwsByWork.get(work) ?? 0) + 1;
+    this.throwsByWork.set(work, throws);
     return throws < TRIES_PER_THROW ? this.spend() : `Gave up after ${TRIES_PER_THROW} tries.`;
   }
 }

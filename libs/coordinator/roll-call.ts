@@ -1,6 +1,10 @@
 import type { Stillness } from '#libs/contracts';
 import type { Act } from './types.ts';
 
+function balance({ framesSent, framesArrived }: Stillness): number {
+  return framesSent - framesArrived;
+}
+
 function isSame(a: Stillness, b: Stillness): boolean {
   return a.activity === b.activity && a.framesSent === b.framesSent && a.framesArrived === b.framesArrived;
 }
@@ -8,10 +12,10 @@ function isSame(a: Stillness, b: Stillness): boolean {
 /**
  * Finds the moment when no rank can move and nothing is in flight: quiescence, deadlock and the job's end alike.
  * Ranks report at different times, so balanced counters prove nothing until a second round finds them unchanged.
+ * A rank answers a round when it is next still.
  */
 export class RollCall {
   private readonly latest = new Map<number, Stillness>();
-  private stillCount = 0;
   private framesInFlight = 0;
   private lastRound = 0;
   private round: { answers: number; unchanged: boolean } | undefined;
@@ -24,8 +28,7 @@ export class RollCall {
   /** Gives every rank's stillness once it is confirmed. */
   onReport(rank: number, report: Stillness, round: number | null): Stillness[] | undefined {
     const previous = this.latest.get(rank);
-    if (previous) this.count(previous, -1);
-    this.count(report, 1);
+    this.framesInFlight += balance(report) - (previous ? balance(previous) : 0);
     this.latest.set(rank, report);
 
     if (this.round) {
@@ -35,13 +38,8 @@ export class RollCall {
       this.round = undefined;
       if (confirmed) return Array.from({ length: this.size }, (_, each) => this.latest.get(each)!);
     }
-    if (this.stillCount === this.size && this.framesInFlight === 0) this.call();
+    if (this.latest.size === this.size && this.framesInFlight === 0) this.call();
     return undefined;
-  }
-
-  private count({ activity, framesSent, framesArrived }: Stillness, sign: 1 | -1): void {
-    if (activity !== 'busy') this.stillCount += sign;
-    this.framesInFlight += sign * (framesSent - framesArrived);
   }
 
   private call(): void {

@@ -1,0 +1,20 @@
+import type { Tag } from '#libs/contracts';
+import type { Message } from './message.ts';
+
+/** What communicators need from the runtime beneath them. Ranks here are the job's own. */
+export interface Link {
+  /** Why the program may not communicate right now, if it may not. */
+  readonly refusal: string | undefined;
+  /** Captures the value and sends it. False means that the sender should wait for credit. */
+  transmit(peer: number, context: number, tag: Tag, signature: number, length: number, value: unknown): boolean;
+  /** Follows a `transmit` that gave false. */
+  awaitCredit(peer: number, resume: () => void): void;
+  /** Takes in one frame, which may lead to `Post.arrive`. False when none is waiting. */
+  pull(): boolean;
+  onConsumed(message: Message): void;
+  onProbed(message: Message): void;
+  /** The program cannot use what has arrived, so its senders must not be held up. */
+  onBlocked(): void;
+  /** A fault that no call is left to throw. */
+  failJob(reason: string): void;
+}

@@ -1,0 +1,169 @@
+import type { Codec } from '#libs/codec';
+import type { Tag } from '#libs/contracts';
+import { Operation, type Completions } from './completions.ts';
+import type { Link } from './link.ts';
+import { ANY_SOURCE, ANY_TAG, MatchQueue, type Pattern } from './match-queue.ts';
+import { isCollectiveContext, WORLD_CONTEXT, type Message } from './message.ts';
+import type { Receive } from './receive.ts';
+
+export const DONE = Promise.resolve();
+
+/** In a journal, the choice of a receive that was aborted. Other choices are the rank that was matched. */
+const ABORTED = -1;
+
+/** One rank's matching of messages to receives, by MPI's rules. */
+export class Post {
+  /** Sees each collective's message first. False drops it. */
+  screen: (message: Message) => boolean = () => true;
+  /** Pending receives that a signal may still end. */
+  abortableCount = 0;
+  readonly forHandlers = new MatchQueue<Message>('messages');
+  readonly unexpected = new MatchQueue<Message>('messages');
+  readonly posted = new MatchQueue<Receive>('receives');
+
+  constructor(
+    readonly link: Link,
+    readonly completions: Completions,
+    readonly codec: Codec,
+    private readonly handlerTags: ReadonlySet<Tag>,
+  ) {}
+
+  /** Every message that has arrived and is still to be consumed, each channel's in an order that keeps its meaning. */
+  get unconsumed(): Message[] {
+    return [...this.unexpected, ...this.forHandlers];
+  }
+
+  hasHandler(context: number, tag: Tag): boolean {
+    return typeof tag === 'string' && context === WORLD_CONTEXT && this.handlerTags.has(tag);
+  }
+
+  decode({ region, offset, byteLength }: Message): unknown {
+    return this.codec.decode(region, offset, byteLength);
+  }
+
+  send(peer: number, context: number, tag: Tag, signature: number, length: number, value: unknown): Promise<void> {
+    const { completions, link } = this;
+    const credited = link.transmit(peer, context, tag, signature, length, value);
+    if (credited && !completions.journal) return DONE;
+    const operation = new Operation<void>();
+    completions.number(operation);
+    if (credited) completions.succeed(operation, undefined);
+    else link.awaitCredit(peer, () => completions.succeed(operation, undefined));
+    return completions.promise(operation);
+  }
+
+  receive<Value, Argument>(typed: Receive<Value, Argument>, signal?: AbortSignal): Promise<Value> {
+    const receive = typed as Receive;
+    const { operation } = typed;
+    this.completions.number(operation);
+    receive.isChoice = receive.source === ANY_SOURCE || signal !== undefined;
+    const choice = receive.isChoice ? this.completions.journal?.recallChoice(operation.id) : undefined;
+    if (typeof choice === 'number' && choice !== ABORTED) {
+      receive.source = choice;
+      this.match(receive);
+    } else {
+      if (choice !== ABORTED && !signal?.aborted) this.match(receive);
+      if (signal && operation.state === 'pending') this.abortOn(signal, receive);
+    }
+    return this.completions.promise(operation);
+  }
+
+  probe<Value, Argument>(typed: Receive<Value | undefined, Argument>): Promise<Value | undefined> {
+    const probe = typed as Receive;
+    const { operation } = typed;
+    this.completions.number(operation);
+    probe.isChoice = true;
+    const choice = this.completions.journal?.recallChoice(operation.id);
+    if (typeof choice === 'number') {
+      // Posted like a receive, so that it sees the message before any receive that was posted after it.
+      probe.source = choice;
+      this.match(probe);
+    } else {
+      while (this.link.pull());
+      const message = choice === null ? undefined : this.unexpected.find(probe);
+      if (message) {
+        this.complete(probe, message);
+      } else {
+        this.link.onBlocked();
+        this.completions.succeed(operation, undefined);
+      }
+    }
+    return this.completions.promiseLater(operation);
+  }
+
+  /** Takes a receive out of matching, if it is still there. */
+  unpost(receive: Receive): void {
+    if (receive.order !== -1) this.posted.remove(receive);
+    receive.stopListening?.();
+  }
+
+  arrive(message: Message): void {
+    if (isCollectiveContext(message.context) && !this.screen(message)) return this.link.onConsumed(message);
+    message.forHandler = this.hasHandler(message.context, message.tag);
+    if (!message.forHandler) {
+      for (let receive = this.posted.find(message); receive; receive = this.posted.find(message)) {
+        this.unpost(receive);
+        this.complete(receive, message);
+        if (receive.reader.role !== 'probe') return;
+      }
+    }
+    message.keep();
+    (message.forHandler ? this.forHandlers : this.unexpected).push(message);
+  }
+
+  /** The oldest message for a handler, from one rank or from any. */
+  nextForHandler(source: number = ANY_SOURCE): Message | undefined {
+    return this.forHandlers.find({ context: WORLD_CONTEXT, source, tag: ANY_TAG });
+  }
+
+  consumeForHandler(message: Message): unknown {
+    this.forHandlers.remove(message);
+    this.link.onConsumed(message);
+    return this.decode(message);
+  }
+
+  discardAll(pattern: Pattern): void {
+    for (let message = this.unexpected.find(pattern); message; message = this.unexpected.find(pattern)) {
+      this.unexpected.remove(message);
+      this.link.onConsumed(message);
+    }
+  }
+
+  private match(receive: Receive): void {
+    const message = this.unexpected.find(receive);
+    if (message) {
+      if (receive.reader.role !== 'probe') this.unexpected.remove(message);
+      return this.complete(receive, message);
+    }
+    this.posted.push(receive);
+    // Frames are taken only as far as needed, so most are decoded straight from the channel.
+    while (receive.order !== -1 && this.link.pull());
+  }
+
+  private complete({ operation, reader, argument, isChoice }: Receive, message: Message): void {
+    if (isChoice) this.completions.journal?.noteChoice(operation.id, message.source);
+    if (reader.role === 'probe') this.link.onProbed(message);
+    else this.link.onConsumed(message);
+    try {
+      this.completions.succeed(operation, reader.read(message, argument));
+    } catch (error) {
+      this.completions.fail(operation, error);
+    }
+  }
+
+  private abortOn(signal: AbortSignal, receive: Receive): void {
+    const abort = (): void => {
+      this.unpost(receive);
+      this.completions.journal?.noteChoice(receive.operation.id, ABORTED);
+      this.completions.fail(receive.operation, signal.reason);
+    };
+    if (signal.aborted) return abort();
+    signal.addEventListener('abort', abort);
+    this.abortableCount++;
+    receive.stopListening = (): void => {
+      signal.removeEventListener('abort', abort);
+      this.abortableCount--;
+      receive.stopListening = undefined;
+    };
+  }
+}

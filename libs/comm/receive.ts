@@ -1,0 +1,34 @@
+import type { Tag } from '#libs/contracts';
+import { Operation } from './completions.ts';
+import { Entry } from './match-queue.ts';
+import type { Message } from './message.ts';
+
+/** What a kind of call does with its message. One is shared by many receives, so that none needs a closure. */
+export interface Reader<Value, Argument> {
+  /** `program`: must not outlive its hook. `probe`: leaves the message in place. */
+  readonly role: 'program' | 'probe' | 'collective';
+  read(message: Message, argument: Argument): Value;
+  /** The call, as a deadlock report shows it. */
+  describe(receive: Entry, argument: Argument): string;
+}
+
+export class Receive<Value = unknown, Argument = unknown> extends Entry {
+  readonly operation = new Operation<Value>();
+  /** Timing decides its outcome, so a journal must note it. */
+  isChoice = false;
+  stopListening: (() => void) | undefined = undefined;
+
+  constructor(
+    context: number,
+    source: number,
+    tag: Tag,
+    readonly reader: Reader<Value, Argument>,
+    readonly argument: Argument,
+  ) {
+    super(context, source, tag);
+  }
+
+  describe(): string {
+    return this.reader.describe(this, this.argument);
+  }
+}

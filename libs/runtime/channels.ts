@@ -1,0 +1,220 @@
+import { Codec } from '#libs/codec';
+import { alignUp, allocate, CommError, Message, type Link } from '#libs/comm';
+import type { FrameSink, Region, Tag, Wire } from '#libs/contracts';
+import type { Protocol } from '#libs/protocol';
+import { ReceiveCredit, SendCredit } from './credit.ts';
+import { Failure } from './failure.ts';
+import { FrameKind, HEADER_BYTES, NUMBER_FIELD, Word } from './frames.ts';
+
+const GIB = 2 ** 30;
+const MESSAGE_LIMIT_BYTES = GIB;
+const BACKLOG_LIMIT_BYTES = 2 * GIB;
+/** Roughly what a waiting message costs in memory besides its frame. */
+const MESSAGE_OVERHEAD_BYTES = 128;
+
+export interface ChannelOwner {
+  readonly protocol: Protocol<Message>;
+  readonly refusal: string | undefined;
+  deliver(message: Message): void;
+  fail(failure: Failure): void;
+}
+
+class Channel {
+  sent = 0;
+  arrived = 0;
+  inUse = false;
+  readonly sendCredit = new SendCredit();
+  readonly receiveCredit = new ReceiveCredit();
+}
+
+/** Turns messages into frames and back: numbering, stamps and flow control. */
+export class Channels implements Link, FrameSink {
+  /** Markers are left out of both counts, because they never let a program move. */
+  framesSent = 0;
+  framesArrived = 0;
+  /** The peers, this rank included, that have been sent a message in this attempt. */
+  readonly peersSentTo: number[] = [];
+  private readonly channels: (Channel | undefined)[];
+  private readonly tagCodec = new Codec();
+  private someExhausted = false;
+  private backlogBytes = 0;
+
+  constructor(
+    private readonly rank: number,
+    size: number,
+    private readonly wire: Wire,
+    private readonly codec: Codec,
+    private readonly owner: ChannelOwner,
+  ) {
+    this.channels = Array.from({ length: size });
+  }
+
+  get refusal(): string | undefined {
+    return this.owner.refusal;
+  }
+
+  /** By peer, how many messages have been numbered in each direction. */
+  counts(direction: 'sent' | 'arrived'): number[] {
+    return this.channels.map((channel) => channel?.[direction] ?? 0);
+  }
+
+  setCounts(direction: 'sent' | 'arrived', counts: readonly number[]): void {
+    counts.forEach((count, peer) => count > 0 && (this.channel(peer)[direction] = count));
+  }
+
+  transmit(peer: number, context: number, tag: Tag, signature: number, length: number, value: unknown): boolean {
+    const channel = this.channel(peer);
+    const payloadBytes = this.codec.prepare(value, 'message');
+    if (payloadBytes > MESSAGE_LIMIT_BYTES || channel.sendCredit.unacknowledgedBytes > BACKLOG_LIMIT_BYTES) {
+      throw refuseSend(peer, payloadBytes);
+    }
+    if (!channel.inUse) {
+      channel.inUse = true;
+      this.peersSentTo.push(peer);
+    }
+    const tagBytes = typeof tag === 'string' ? this.tagCodec.prepare(tag, 'tag') : 0;
+    const payloadAt = HEADER_BYTES + alignUp(tagBytes);
+    const frameBytes = payloadAt + payloadBytes;
+    const { region, offset } = peer === this.rank ? allocate(frameBytes) : this.wire.reserve(peer, frameBytes);
+
+    const { words, doubles } = region;
+    const at = offset >>> 2;
+    words[at + Word.kind] = tagBytes > 0 ? FrameKind.stringTag : FrameKind.numberTag;
+    words[at + Word.stamp] = this.owner.protocol.stamp;
+    words[at + Word.sequence] = channel.sent++;
+    words[at + Word.context] = context;
+    words[at + Word.signature] = signature;
+    words[at + Word.length] = length === -1 ? payloadBytes : length;
+    doubles[(offset >>> 3) + NUMBER_FIELD] = typeof tag === 'string' ? tagBytes : tag;
+    if (tagBytes > 0) this.tagCodec.write(region, offset + HEADER_BYTES);
+    this.codec.write(region, offset + payloadAt);
+
+    this.framesSent++;
+    if (peer === this.rank) {
+      this.onFrame(peer, region, offset, frameBytes);
+      return true;
+    }
+    this.wire.commit();
+    return channel.sendCredit.spend(frameBytes + MESSAGE_OVERHEAD_BYTES);
+  }
+
+  awaitCredit(peer: number, resume: () => void): void {
+    this.channel(peer).sendCredit.wait(resume);
+  }
+
+  describeBackPressure(): string | null {
+    const peer = this.channels.findIndex((channel) => channel?.sendCredit.someWaiting);
+    return peer < 0 ? null : `send(to ${peer}), for the receiver to catch up`;
+  }
+
+  sendMarker(peer: number, wave: number): void {
+    if (peer === this.rank) this.owner.protocol.onMarker(peer, wave);
+    else this.sendNotice(peer, FrameKind.marker, wave);
+  }
+
+  pull(): boolean {
+    return this.wire.poll(this);
+  }
+
+  onFrame(source: number, region: Region, offset: number, byteLength: number): void {
+    const { words, doubles } = region;
+    const at = offset >>> 2;
+    const kind = words[at + Word.kind];
+    const number = doubles[(offset >>> 3) + NUMBER_FIELD];
+    if (kind === FrameKind.marker) return this.owner.protocol.onMarker(source, number);
+    this.framesArrived++;
+    const channel = this.channel(source);
+    if (kind === FrameKind.credit) return channel.sendCredit.onGrant(number);
+
+    const sequence = channel.arrived++;
+    if (words[at + Word.sequence] !== (sequence | 0)) {
+      return this.owner.fail(
+        new Failure('broken', `message ${sequence} from rank ${source} is missing from its channel`),
+      );
+    }
+    const hasStringTag = kind === FrameKind.stringTag;
+    const payloadAt = hasStringTag ? HEADER_BYTES + alignUp(number) : HEADER_BYTES;
+    const message = new Message(
+      words[at + Word.context],
+      source,
+      hasStringTag ? (this.tagCodec.decode(region, offset + HEADER_BYTES, number) as string) : compact(number),
+      words[at + Word.signature],
+      words[at + Word.length],
+      sequence,
+      words[at + Word.stamp],
+      region,
+      offset + payloadAt,
+      byteLength - payloadAt,
+      source === this.rank,
+    );
+    this.charge(channel, message, byteLength + MESSAGE_OVERHEAD_BYTES);
+    if (this.owner.protocol.onArrival(message)) this.owner.deliver(message);
+    else this.refund(message);
+  }
+
+  onConsumed(message: Message): void {
+    this.owner.protocol.onDelivery(message);
+    this.refund(message);
+  }
+
+  onProbed(message: Message): void {
+    this.owner.protocol.onProbe(message);
+  }
+
+  onBlocked(): void {
+    if (!this.someExhausted) return;
+    this.someExhausted = false;
+    this.channels.forEach(
+      (channel, peer) => peer !== this.rank && channel?.receiveCredit.onBlocked() && this.grant(peer),
+    );
+  }
+
+  failJob(reason: string): void {
+    this.owner.fail(new Failure('fatal', reason));
+  }
+
+  private channel(peer: number): Channel {
+    return (this.channels[peer] ??= new Channel());
+  }
+
+  private charge({ receiveCredit }: Channel, message: Message, creditBytes: number): void {
+    message.creditBytes = creditBytes;
+    receiveCredit.onArrival(creditBytes);
+    this.someExhausted ||= receiveCredit.exhausted;
+    if ((this.backlogBytes += creditBytes) <= BACKLOG_LIMIT_BYTES) return;
+    this.failJob(
+      `More than ${BACKLOG_LIMIT_BYTES / GIB} GiB of messages have arrived that nothing receives, the latest from ` +
+        `rank ${message.source}. Receive them sooner, or send them later.`,
+    );
+  }
+
+  private refund({ source, creditBytes }: Message): void {
+    this.backlogBytes -= creditBytes;
+    if (this.channel(source).receiveCredit.onConsumed(creditBytes) && source !== this.rank) this.grant(source);
+  }
+
+  private grant(peer: number): void {
+    this.framesSent++;
+    this.sendNotice(peer, FrameKind.credit, this.channel(peer).receiveCredit.grantedBytes);
+  }
+
+  private sendNotice(peer: number, kind: number, number: number): void {
+    const { region, offset } = this.wire.reserve(peer, HEADER_BYTES);
+    region.words[(offset >>> 2) + Word.kind] = kind;
+    region.doubles[(offset >>> 3) + NUMBER_FIELD] = number;
+    this.wire.commit();
+  }
+}
+
+/** A double that holds a small integer would be boxed in every message. */
+function compact(tag: number): number {
+  return (tag | 0) === tag ? tag | 0 : tag;
+}
+
+function refuseSend(peer: number, payloadBytes: number): CommError {
+  return new CommError(
+    payloadBytes > MESSAGE_LIMIT_BYTES
+      ? `A message may take ${MESSAGE_LIMIT_BYTES / GIB} GiB, but this one takes ${payloadBytes} bytes. Send it in parts.`
+      : `More than ${BACKLOG_LIMIT_BYTES / GIB} GiB is on its way to rank ${peer}. Await the sends, so that they can wait.`,
+  );
+}
