@@ -14,7 +14,7 @@ import { programs } from './programs.fixture.ts';
 import type { TransportOptions } from './types.ts';
 
 let service: TransportService;
-let worker: Worker | undefined;
+let worker: Worker;
 const tell = (message: object) => process.send!(message);
 
 const commands = {
@@ -30,22 +30,24 @@ const commands = {
   wake: () => service.wake(),
   /** Resolves when the Worker, no longer held by its port, ends by itself. */
   async release() {
-    worker!.postMessage('release');
-    await once(worker!, 'exit');
+    worker.postMessage('release');
+    await once(worker, 'exit');
   },
   async close() {
     if (worker) await terminateWorker(worker);
-    worker = undefined;
     service.close();
   },
-  /** Stops Workers at moments spread over their loading of koffi, and counts those that had not finished it. */
+  /** Stops Workers near the end of their loading of koffi, where its native code runs, and counts those that had not finished it. */
   async stopWhileLoading(count: number) {
     let unfinished = 0;
+    let waitMs = 4;
     for (let index = 0; index < count; index++) {
       const progress = new Int32Array(new SharedArrayBuffer(4));
       const loader = new Worker(new URL(import.meta.url), { workerData: progress });
       Atomics.wait(progress, 0, 0);
-      if (Atomics.wait(progress, 0, 1, index % 15) === 'timed-out') unfinished++;
+      const early = Atomics.wait(progress, 0, 1, waitMs) === 'timed-out';
+      unfinished += Number(early);
+      waitMs = Math.min(100, waitMs * (early ? 1.15 : 0.8));
       await terminateWorker(loader);
     }
     return unfinished;
@@ -56,7 +58,8 @@ const commands = {
     const files = fds.map((fd) => statSync(`/proc/self/fd/${fd}`, { throwIfNoEntry: false }));
     const segments = new Map(files.filter((file) => file && file.size >= 2 ** 40).map((file) => [file!.ino, file!]));
     return {
-      fds: fds.length,
+      // Node itself loses the descriptor of a script that a Worker was still reading when it was stopped.
+      fds: files.filter((file) => file && file.ino !== statSync(process.argv[1]).ino).length,
       sharedMappings: maps.split('memfd:wavemark').length - 1,
       virtualGiB: Number(/VmSize:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]) / 2 ** 20,
       residentMiB: process.memoryUsage.rss() / 2 ** 20,
@@ -85,7 +88,7 @@ if (isMainThread) {
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
   process.on('message', (call: Call) => {
     if (call.name in commands) void answer(commands, call).then(tell);
-    else worker!.postMessage(call);
+    else worker.postMessage(call);
   });
 } else if (workerData instanceof Int32Array) {
   const advance = () => {

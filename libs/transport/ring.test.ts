@@ -28,7 +28,7 @@ function channel() {
     rings,
     ringSizes,
     reader: () => (reader ??= new RingReader(0, rings)),
-    send(byteLength: number) {
+    send: (byteLength: number) => {
       writer.reserve(byteLength);
       fillFrame(writer.region, writer.offset, byteLength, sentCount++);
       writer.commit();

@@ -28,7 +28,10 @@ export async function terminateWorker(worker: Worker): Promise<void> {
 
 export function withoutTermination<T>(load: () => T): T {
   if (isMainThread) return load();
-  for (let held; (held = Atomics.compareExchange(lock, 0, 0, LOADING)) !== 0;) Atomics.wait(lock, 0, held);
+  while (Atomics.compareExchange(lock, 0, 0, LOADING) !== 0) {
+    const stops = awaitLoad();
+    if (stops > 0) Atomics.wait(lock, 0, stops);
+  }
   try {
     return load();
   } finally {
@@ -39,9 +42,16 @@ export function withoutTermination<T>(load: () => T): T {
 
 function holdBackLoads(): void {
   for (;;) {
-    const stuck = Atomics.wait(lock, 0, LOADING, LOAD_TIMEOUT_MS) === 'timed-out';
+    const stops = awaitLoad();
+    if (Atomics.compareExchange(lock, 0, stops, stops + 1) === stops) return;
+  }
+}
+
+/** Waits until no Worker is loading, and returns the number of stops under way. */
+function awaitLoad(): number {
+  for (;;) {
     const held = Atomics.load(lock, 0);
-    if (held === LOADING && !stuck) continue;
-    if (Atomics.compareExchange(lock, 0, held, Math.max(held, 0) + 1) === held) return;
+    if (held !== LOADING) return held;
+    if (Atomics.wait(lock, 0, LOADING, LOAD_TIMEOUT_MS) === 'timed-out') Atomics.compareExchange(lock, 0, LOADING, 0);
   }
 }

@@ -191,5 +191,5 @@ test('without koffi there is no shared memory, and TCP works', async () => {
 });
 
 test('a process survives the termination of Workers that are loading koffi', async () => {
-  expect(await startRank().call('stopWhileLoading', 45)).toBeGreaterThan(0);
+  expect(await startRank().call('stopWhileLoading', 60)).toBeGreaterThan(0);
 });
