@@ -2,12 +2,12 @@ import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { LaunchOptions } from '#libs/contracts';
 import { AppModule, type Foundation } from './app.module.ts';
 import { Gate } from './auth/gate.ts';
 import { toJsonText } from './http/json.ts';
-import { ProblemFilter, requestValidation } from './http/problems.ts';
+import { ProblemFilter, requestValidation, sendProblem } from './http/problems.ts';
 import { Lifetime } from './sessions/lifetime.ts';
 
 const DEFAULT_PORT = 7420;
@@ -21,6 +21,7 @@ export async function serve(foundation: Foundation): Promise<string> {
     bodyLimit: LARGEST_BODY_BYTES,
     // Room for a job's name in percent-encoding.
     routerOptions: { maxParamLength: 1200 },
+    frameworkErrors: (error: Error, _: unknown, reply: FastifyReply): void => sendProblem(error, reply),
     skipMiddie: true,
   });
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(foundation), adapter, {

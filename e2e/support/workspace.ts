@@ -68,6 +68,11 @@ export class Workspace {
       .map(Number);
   }
 
+  childrenOf(parent: number): number[] {
+    const children = readFileSync(`/proc/${parent}/task/${parent}/children`, 'utf8').split(' ').map(Number);
+    return this.processes().filter((pid) => children.includes(pid));
+  }
+
   async untilNoProcess(): Promise<void> {
     await until('every process to end', () => this.processes().length === 0);
   }

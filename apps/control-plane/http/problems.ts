@@ -35,21 +35,24 @@ function statusOf(error: Error): number {
   return error instanceof ProgramError ? 400 : ((error as { statusCode?: number }).statusCode ?? 500);
 }
 
-/** Turns every error into RFC 9457 problem details. */
+/** Answers with RFC 9457 problem details. */
+export function sendProblem(error: Error, reply: FastifyReply): void {
+  const status = statusOf(error);
+  if (status === 500) logFailure(`${reply.request.method} ${reply.request.url} failed`, error);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  const problem: Problem = {
+    type: 'about:blank',
+    title: STATUS_CODES[status]!,
+    status,
+    detail: error.message,
+    errors: error instanceof InvalidRequest ? error.errors : undefined,
+  };
+  void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
+}
+
 @Catch()
 export class ProblemFilter implements ExceptionFilter<Error> {
   catch(error: Error, host: ArgumentsHost): void {
-    const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const status = statusOf(error);
-    if (status === 500) logFailure(`${reply.request.method} ${reply.request.url} failed`, error);
-    if (status === 401) reply.header('www-authenticate', 'Bearer');
-    const problem: Problem = {
-      type: 'about:blank',
-      title: STATUS_CODES[status]!,
-      status,
-      detail: error.message,
-      errors: error instanceof InvalidRequest ? error.errors : undefined,
-    };
-    void reply.status(status).type('application/problem+json').send(JSON.stringify(problem));
+    sendProblem(error, host.switchToHttp().getResponse());
   }
 }

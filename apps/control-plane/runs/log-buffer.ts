@@ -1,49 +1,61 @@
 import type { LogBatch } from '#libs/database';
 
-const LONGEST_LINE = 8192;
-/** Past this many unwritten lines, ranks print faster than the disk takes it. */
-const LARGEST_BACKLOG = 100_000;
+/** Past this much unwritten text, ranks print faster than the disk takes it. */
+const LARGEST_BACKLOG_BYTES = 128 * 2 ** 20;
+/** A wave's commit may have to wait for one such write. */
+const LARGEST_WRITE_BYTES = 2 ** 20;
+/** What holding one more line costs, besides its characters. */
+const LINE_OVERHEAD_BYTES = 32;
 
-function shorten(line: string): string {
-  if (line.length <= LONGEST_LINE) return line;
-  return `${line.slice(0, LONGEST_LINE)}… (${line.length - LONGEST_LINE} more characters)`;
+function weigh({ lines }: LogBatch): number {
+  return lines.reduce((bytes, line): number => bytes + line.length + LINE_OVERHEAD_BYTES, 0);
 }
 
 /** Holds a job's log lines while earlier ones are being written, within bounds. */
 export class LogBuffer {
-  private batches: LogBatch[] = [];
-  private lineCount = 0;
-  private droppedCount = 0;
-  private writing: Promise<void> | undefined;
+  private readonly batches: LogBatch[] = [];
+  private backlogBytes = 0;
+  /** The notice at the end of the backlog, while lines are being dropped. */
+  private gap: { count: number; readonly lines: string[] } | undefined;
+  private writing = false;
 
-  /** `write` never rejects. */
-  constructor(private readonly write: (batches: LogBatch[]) => Promise<unknown>) {}
+  /** `write` never rejects. It is `urgent` when more is waiting. */
+  constructor(private readonly write: (batches: LogBatch[], urgent: boolean) => Promise<unknown>) {}
 
   add(batch: LogBatch): void {
-    if (this.lineCount >= LARGEST_BACKLOG) {
-      this.droppedCount += batch.lines.length;
-      return;
-    }
-    this.batches.push({ ...batch, lines: batch.lines.map(shorten) });
-    this.lineCount += batch.lines.length;
-    this.writing ??= this.writeAll();
+    if (this.backlogBytes >= LARGEST_BACKLOG_BYTES) return this.drop(batch);
+    this.gap = undefined;
+    this.batches.push(batch);
+    this.backlogBytes += weigh(batch);
+    if (!this.writing) void this.writeAll();
   }
 
-  /** Hands over what is held, without waiting for the write that is under way. */
-  flush(): Promise<unknown> {
-    const { batches, droppedCount } = this;
-    this.batches = [];
-    this.lineCount = this.droppedCount = 0;
-    if (batches.length === 0) return Promise.resolve();
-    if (droppedCount > 0) {
-      const notice = `(${droppedCount} log lines were dropped: the ranks print faster than they can be stored)`;
-      batches.push({ ...batches.at(-1)!, stream: 'stderr', lines: [notice] });
+  /** Hands over all that is held, without waiting for the write that is under way. */
+  flush(): void {
+    while (this.batches.length > 0) void this.writeSome();
+  }
+
+  private drop(batch: LogBatch): void {
+    if (!this.gap) {
+      this.gap = { count: 0, lines: [] };
+      this.batches.push({ ...batch, stream: 'stderr', lines: this.gap.lines });
     }
-    return this.write(batches);
+    this.gap.count += batch.lines.length;
+    this.gap.lines[0] = `(${this.gap.count} log lines were dropped: the ranks print faster than they can be stored)`;
   }
 
   private async writeAll(): Promise<void> {
-    while (this.batches.length > 0) await this.flush();
-    this.writing = undefined;
+    this.writing = true;
+    while (this.batches.length > 0) await this.writeSome();
+    this.writing = false;
+  }
+
+  private writeSome(): Promise<unknown> {
+    let bytes = 0;
+    const last = this.batches.findIndex((batch): boolean => (bytes += weigh(batch)) >= LARGEST_WRITE_BYTES);
+    const taken = this.batches.splice(0, last < 0 ? Infinity : last + 1);
+    const urgent = this.batches.length > 0;
+    this.backlogBytes = urgent ? this.backlogBytes - bytes : 0;
+    return this.write(taken, urgent);
   }
 }

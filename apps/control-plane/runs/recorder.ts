@@ -25,9 +25,13 @@ export interface Ending {
 
 /** One run's history: it writes it, announces it and counts it. Only a commit and the end are waited for. */
 export class Recorder {
-  readonly logs = new LogBuffer((batches): Promise<void> => {
+  readonly logs = new LogBuffer((batches, urgent): Promise<void> => {
     const { id: job } = this.job;
-    const write = this.database.writeSoon('appendLogs', { job, batches, keptLines: KEPT_LOG_LINES });
+    const write = this.database[urgent ? 'write' : 'writeSoon']('appendLogs', {
+      job,
+      batches,
+      keptLines: KEPT_LOG_LINES,
+    });
     return this.announce(write, { type: 'logs', job });
   });
   private readonly database: Database;
@@ -139,7 +143,7 @@ export class Recorder {
     const { status } = outcome;
     const { result, output } = status === 'succeeded' ? outcome : { result: null, output: [] };
     const reason = status === 'failed' ? outcome.error : haltReason;
-    void this.logs.flush();
+    this.logs.flush();
     const atMs = Date.now();
     await this.database.write('endRun', {
       job,
