@@ -126,13 +126,12 @@ function shareBuffer(buffer: ArrayBufferLike, entries: Entry[]): void {
 
 function spansOf(entries: Entry[]): Span[] {
   const spans: Span[] = [];
-  // An empty view goes before the others at its offset, so that it never counts as overlapping them.
-  entries.sort((a, b) => byteOffsetOf(a.view) - byteOffsetOf(b.view) || a.byteLength - b.byteLength);
-  for (const entry of entries) {
-    if (entry.byteLength === 0 && entry.type === BUFFER) continue;
+  // Empty views overlap nothing. They go first, so that where they happened to be does not show.
+  const rank = ({ view, byteLength }: Entry): number => (byteLength === 0 ? -1 : byteOffsetOf(view));
+  for (const entry of entries.sort((a, b) => rank(a) - rank(b))) {
     const from = byteOffsetOf(entry.view);
     const last = spans.at(-1);
-    if (last && from < last.end) {
+    if (last && last.from < last.end && from < last.end) {
       last.entries.push(entry);
       last.end = Math.max(last.end, from + entry.byteLength);
     } else {

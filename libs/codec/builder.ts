@@ -1,6 +1,7 @@
 import type { Classes } from './classes.ts';
 import { damaged } from './errors.ts';
 import { ERROR_TYPES, hasIdentity, Tag } from './format.ts';
+import { listOf } from './properties.ts';
 import type { Sink, StoredBody } from './sink.ts';
 import { ARRAY_BUFFER, readView, type ViewType } from './views.ts';
 
@@ -71,10 +72,12 @@ export class Builder implements Sink {
     this.atom(type.over(buffer, byteOffset, byteLength / type.elementBytes));
   }
 
-  open(tag: number, _childCount: number, keys: readonly string[], name: string): void {
+  open(tag: number, childCount: number, keys: readonly string[], name: string): void {
     const parent = this.top;
     const isInstance = tag === Tag.Record && parent?.tag === Tag.Class;
-    const target: unknown = isInstance ? Object.create(parent.held as object | null) : emptyContainer(tag, name);
+    const target: unknown = isInstance
+      ? Object.create(parent.held as object | null)
+      : emptyContainer(tag, childCount, name);
     const held = tag === Tag.Class ? this.classes.prototypeNamed(name) : isInstance;
     this.top = { parent, tag, keys, name, number: this.objects.length, target, held, index: 0 };
     if (hasIdentity(tag)) this.objects.push(target);
@@ -91,9 +94,9 @@ export class Builder implements Sink {
   }
 }
 
-function emptyContainer(tag: number, name: string): object | undefined {
+function emptyContainer(tag: number, childCount: number, name: string): object | undefined {
   if (tag === Tag.Record) return {};
-  if (tag === Tag.Array) return [];
+  if (tag === Tag.Array) return listOf(childCount);
   if (tag === Tag.Map) return new Map();
   if (tag === Tag.Set) return new Set();
   return tag === Tag.Error ? emptyError(name) : undefined;

@@ -129,10 +129,10 @@ export class Classes {
     // Node's own errors have a hidden subclass that names a built-in as its constructor.
     if (ERROR_TYPES.get(name) === type) return { tag: Tag.Error, errorType: name };
     if (this.byName.get(name)?.prototype !== prototype) {
-      if (isNative(type)) throw new Refusal(`an instance of ${name}`);
+      if (isNative(type)) throw new Refusal(`an instance of ${name || 'a built-in'}`);
       throw new Refusal(
         `an instance of the unlisted class ${name || '(anonymous)'}`,
-        `Add ${name || 'it, with a name,'} to the program's classes.`,
+        `Add ${name || 'it, with a name,'} to the program's classes, or keep it out if it is a handle.`,
       );
     }
     const extension = this.extensions.get(name);
@@ -147,7 +147,7 @@ function builtInBase(start: object, name: string): Kind {
     if (base) return base;
     const type = constructorOf(prototype);
     if (type === undefined) continue;
-    if (isNative(type)) throw new Refusal(`an instance of ${name}, which is built on ${type.name},`, SAVE_AND_LOAD);
+    if (isNative(type)) throw new Refusal(`an instance of ${name} (built on ${type.name})`, SAVE_AND_LOAD);
     if (declaresPrivateMembers(Function.prototype.toString.call(type))) {
       throw new Refusal(`an instance of ${name} with #private members`, SAVE_AND_LOAD);
     }

@@ -3,7 +3,7 @@ import type { Classes } from './classes.ts';
 import { ALIGNMENT, TABLE_LENGTH_BYTES, Tag, VERSION } from './format.ts';
 import { explain } from './frame.ts';
 import { writeHeader } from './header.ts';
-import { type View, type ViewType, viewTypeOf, writeView } from './views.ts';
+import { hasElements, type TypedArray, type View, type ViewType, viewTypeOf, writeView } from './views.ts';
 import { Walker } from './walker.ts';
 import { checkEncodedLength, Writer } from './writer.ts';
 
@@ -70,7 +70,8 @@ export class Encoder {
   private prepareLone(view: View, type: ViewType): number {
     this.lone = view;
     this.loneType = type;
-    this.loneBytes = view.byteLength;
+    // V8 inlines `length`, but not `byteLength`.
+    this.loneBytes = hasElements(type) ? (view as TypedArray).length * type.elementBytes : view.byteLength;
     return ALIGNMENT + this.loneBytes;
   }
 

@@ -12,6 +12,7 @@ import { BUFFER, hasElements, readView, type View, VIEW_TYPES, type ViewType } f
 type Fields = Record<string, unknown>;
 
 const MAY_HOLD_SPELLING = /"(?:\$|\\u0024)/;
+const NOT_LABELLED = new Set(['$undefined', '$number', '$bigint', '$ref', '$shared']);
 const SPECIAL_NUMBERS = new Map<unknown, number>([
   ['NaN', NaN],
   ['Infinity', Infinity],
@@ -93,6 +94,8 @@ class JsonParser {
     if (key === '$Error') return this.keyed(Tag.Error, [], second, asString(first));
     if (key === '$saved') return this.open(Tag.Saved, [second], NO_KEYS, asString(first));
     if (key === '$class') return this.open(Tag.Class, [second], NO_KEYS, asString(first ?? NO_PROTOTYPE));
+    const keys = Object.keys(Array.isArray(second) ? {} : asFields(second));
+    if (isSpelling(keys) && NOT_LABELLED.has(keys[0])) mismatch('a new object', second);
     this.numbersByLabel.set(first, this.builder.nextNumber);
     this.node(second);
   }
@@ -101,7 +104,9 @@ class JsonParser {
     if (bytes !== undefined) this.bodies.set(buffer, bodyOf(bytes));
     const body = this.bodies.get(buffer);
     if (body === undefined) throw damaged('a $view has no bytes');
-    this.builder.view(viewTypeNamed(asString(name)), body, asCount(byteOffset), asCount(byteLength));
+    const type = viewTypeNamed(asString(name));
+    if (asCount(byteLength) % type.elementBytes !== 0) mismatch(`the byteLength of a ${type.name}`, byteLength);
+    this.builder.view(type, body, asCount(byteOffset), asCount(byteLength));
   }
 
   private keyed(tag: number, leading: readonly unknown[], content: unknown, name = ''): void {

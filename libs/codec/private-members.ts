@@ -1,4 +1,4 @@
-import { Script } from 'node:vm';
+import { compileFunction } from 'node:vm';
 
 const PRIVATE_NAME = /#[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const STATIC_PRIVATE_NAME = new RegExp(
@@ -13,7 +13,7 @@ export function declaresPrivateMembers(source: string): boolean {
   if (spoiled === source) return false;
   // `@@` is harmless in a string, comment or pattern and a syntax error in code, so V8's parser tells them apart.
   try {
-    void new Script(`(${spoiled.replaceAll('import.meta', 'importMeta')})`);
+    compileFunction(`return (${spoiled.replaceAll('import.meta', 'importMeta')})`);
     return false;
   } catch {
     return true;

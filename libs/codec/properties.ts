@@ -3,6 +3,7 @@ import { Refusal } from './errors.ts';
 
 export const NO_KEYS: readonly string[] = [];
 
+const SHORT_LIST_LENGTH = 16;
 /** From here on, listing an array's keys costs more than asking `inspect`. */
 const LONG_ARRAY_LENGTH = 64;
 const WITHOUT_ELEMENTS: InspectOptions = { maxArrayLength: 0, depth: 0, customInspect: false, breakLength: Infinity };
@@ -14,12 +15,21 @@ export function refuseSymbolKeys(object: object): void {
 
 /** The values of ordinary properties, read without running a getter. */
 export function valuesOf(object: object, keys: readonly string[]): unknown[] {
-  return keys.map((key) => {
+  const values = listOf(keys.length);
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
     const property = Object.getOwnPropertyDescriptor(object, key) as PropertyDescriptor;
-    if (!('value' in property)) throw new Refusal('a getter or setter', 'Store its value instead.', key);
+    if (property.writable === undefined) throw new Refusal('a getter or setter', 'Store its value instead.', key);
     if (!property.enumerable) throw new Refusal('a non-enumerable property', 'Make it enumerable.', key);
-    return property.value as unknown;
-  });
+    values[i] = property.value;
+  }
+  return values;
+}
+
+/** An array that is about to be filled. Grown from `[]`, a short one would take room for 17 items. */
+export function listOf(length: number): unknown[] {
+  // oxlint-disable-next-line unicorn/no-new-array
+  return length <= SHORT_LIST_LENGTH ? new Array<unknown>(length) : [];
 }
 
 /** What a built-in with `elementCount` elements has besides them. Integer keys always come first. */

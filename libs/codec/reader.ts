@@ -2,6 +2,7 @@ import type { Region } from '#libs/contracts';
 import { damaged } from './errors.ts';
 import { Tag } from './format.ts';
 import { NATIVE_CALL_BYTES, regionOf } from './region.ts';
+import { matchesSnippet, type Snippet, snippetOf } from './snippet.ts';
 import type { Primitive } from './writer.ts';
 
 const NOWHERE = regionOf(new ArrayBuffer(0));
@@ -36,6 +37,22 @@ export class Reader {
     if (byteLength > this.end - start) throw damaged('it ends too soon');
     this.at = start + byteLength;
     return start;
+  }
+
+  /** The next four bytes, without reading them. 0 near the end. */
+  peekWord(): number {
+    return this.end - this.at < 4 ? 0 : this.region.view.getInt32(this.at, true);
+  }
+
+  snippetSince(start: number): Snippet | undefined {
+    return snippetOf(this.region, start, this.at);
+  }
+
+  /** Passes over the snippet if it is what comes next. */
+  skipSnippet(snippet: Snippet): boolean {
+    if (snippet.byteLength > this.end - this.at || !matchesSnippet(this.region, this.at, snippet)) return false;
+    this.at += snippet.byteLength;
+    return true;
   }
 
   byte(): number {

@@ -1,15 +1,25 @@
 import { damaged } from './errors.ts';
 import { MAX_NUMBERED_SHAPE_KEYS, MAX_NUMBERED_SHAPES } from './format.ts';
 import type { Reader } from './reader.ts';
+import type { Snippet } from './snippet.ts';
 import type { Writer } from './writer.ts';
 
+/** A larger trie is dropped between values. A long key counts as several nodes. */
 const KEPT_NODES = 4096;
+const RECENT_BITS = 8;
+
+/** Key lists that were read lately, by a hash of their length and first bytes. */
+const recentShapes = Array.from<{ snippet: Snippet; keys: readonly string[] } | undefined>({
+  length: 2 ** RECENT_BITS,
+});
 
 /** A node of a trie of key lists. */
 class Shape {
   /** The encoding in which `number` was given. In any other it means nothing. */
   epoch = -1;
   number = 0;
+  /** Its keys, as they were last written. */
+  snippet: Snippet | undefined;
   children: Map<string, Shape> | undefined;
   recentKey = '';
   recentChild: Shape | undefined;
@@ -39,7 +49,10 @@ export class ShapeWriter {
       shape.number = this.numbered++;
     }
     writer.varint(keys.length * 2);
+    if (shape?.snippet !== undefined) return writer.snippet(shape.snippet);
+    const start = writer.length;
     for (const key of keys) writer.string(key);
+    if (shape !== undefined) shape.snippet = writer.snippetSince(start);
   }
 
   private find(keys: readonly string[], mayAdd: boolean): Shape | undefined {
@@ -50,7 +63,7 @@ export class ShapeWriter {
         if (child === undefined) {
           if (!mayAdd) return undefined;
           (shape.children ??= new Map()).set(key, (child = new Shape()));
-          this.nodeCount++;
+          this.nodeCount += 1 + (key.length >>> 6);
         }
         shape.recentKey = key;
         shape.recentChild = child;
@@ -69,8 +82,19 @@ export function readShape(reader: Reader, numbered: (readonly string[])[]): read
     if (keys === undefined) throw damaged('it uses a key list that it does not hold');
     return keys;
   }
-  const keys: string[] = [];
-  while (keys.length * 2 < code) keys.push(reader.string());
+  const keys = readKeys(reader, code / 2);
   if (keys.length <= MAX_NUMBERED_SHAPE_KEYS && numbered.length < MAX_NUMBERED_SHAPES) numbered.push(keys);
+  return keys;
+}
+
+function readKeys(reader: Reader, count: number): readonly string[] {
+  const slot = Math.imul(reader.peekWord() ^ count, 0x9e3779b1) >>> (32 - RECENT_BITS);
+  const recent = recentShapes[slot];
+  if (recent?.keys.length === count && reader.skipSnippet(recent.snippet)) return recent.keys;
+  const start = reader.skip(0);
+  const keys: string[] = [];
+  while (keys.length < count) keys.push(reader.string());
+  const snippet = reader.snippetSince(start);
+  if (snippet !== undefined) recentShapes[slot] = { snippet, keys };
   return keys;
 }

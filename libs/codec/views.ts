@@ -41,6 +41,9 @@ interface TypedArrayClass {
 /** V8 keeps arrays this small on its heap, and moves one out, slowly, when asked for its `.buffer`. */
 const ON_HEAP_BYTES = 64;
 
+/** Up to here, making views for `copyMemory` costs more than it gains. */
+const MEDIUM_BYTES = 8192;
+
 /** Small arrays pass through here, so that their `.buffer` is never touched. */
 const stage = regionOf(new ArrayBuffer(ON_HEAP_BYTES));
 
@@ -149,7 +152,9 @@ export function byteOffsetOf(view: View): number {
 
 /** Copies the bytes that a view shows to an offset that is a multiple of 8. */
 export function writeView(region: Region, offset: number, view: View, type: ViewType, byteLength: number): void {
-  if (byteLength > ON_HEAP_BYTES || !hasElements(type)) {
+  if (type === FLOAT64 && byteLength > ON_HEAP_BYTES && byteLength <= MEDIUM_BYTES) {
+    region.doubles.set(view as Float64Array, offset / 8);
+  } else if (byteLength > ON_HEAP_BYTES || !hasElements(type)) {
     copyMemory(region.view.buffer, offset, bufferOf(view), byteOffsetOf(view), byteLength);
   } else if (type === FLOAT64) {
     const output = region.view;

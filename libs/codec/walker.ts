@@ -37,11 +37,7 @@ export class Walker {
     this.isPlainJson = true;
     this.value(root);
     if (typeof root !== 'object') return;
-    for (let frame = this.frame; frame !== undefined; frame = this.frame) {
-      // `at`, because V8 may box every number of the caller's array to speed up a `[]` that sees many kinds.
-      if (frame.index < frame.count) this.value(frame.items.at(frame.index++));
-      else this.leave(frame);
-    }
+    while (this.frame !== undefined) this.advance(this.frame);
     this.forget();
   }
 
@@ -63,7 +59,16 @@ export class Walker {
     if (count > 0) this.frame = { parent: this.frame, tag, items, keys, count, index: 0 };
   }
 
-  private leave(frame: Frame): void {
+  /** Writes items until one of them is a container or none is left. */
+  private advance(frame: Frame): void {
+    const { items, count } = frame;
+    const isCallers = frame.tag === Tag.Array;
+    while (frame.index < count) {
+      const index = frame.index++;
+      // To speed up a `[]` that sees many kinds of array, V8 may box every number in the caller's.
+      this.value(isCallers ? items.at(index) : items[index]);
+      if (this.frame !== frame) return;
+    }
     if (frame.tag === Tag.Saved) this.saving.delete(frame.items[1]);
     this.frame = frame.parent;
   }
@@ -149,7 +154,8 @@ export class Walker {
       this.props(array, extraKeys ?? Object.keys(array));
     }
     if (extraKeys === undefined) this.writer.counted(Tag.Holes, array.length);
-    else this.list(Tag.Array, array);
+    // `advance` relies on `at`, which a subclass or a property may have replaced.
+    else this.list(Tag.Array, array.at === Array.prototype.at ? array : Object.values(array).slice(0, array.length));
   }
 
   private map(map: object): void {
@@ -174,7 +180,7 @@ export class Walker {
   private saved(instance: object, extension: Extension): void {
     this.named(Tag.Saved, extension.name);
     this.saving.add(instance);
-    // The second item is not written: it tells `leave` whose saved form has ended.
+    // The second item is not written: it tells `advance` whose saved form has ended.
     this.enter(Tag.Saved, [extension.save(instance), instance], NO_KEYS, 1);
   }
 

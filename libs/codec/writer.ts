@@ -3,6 +3,7 @@ import type { Region } from '#libs/contracts';
 import { Refusal } from './errors.ts';
 import { Tag } from './format.ts';
 import { copyRegion, regionOf } from './region.ts';
+import { type Snippet, snippetOf, writeSnippet } from './snippet.ts';
 
 export type Primitive = undefined | null | boolean | number | string | bigint;
 
@@ -35,6 +36,16 @@ export class Writer {
 
   copyTo(region: Region, offset: number): void {
     copyRegion(region, offset, this.region, 0, this.length);
+  }
+
+  snippetSince(start: number): Snippet | undefined {
+    return snippetOf(this.region, start, this.length);
+  }
+
+  snippet(snippet: Snippet): void {
+    this.reserve(snippet.byteLength);
+    writeSnippet(this.region, this.length, snippet);
+    this.length += snippet.byteLength;
   }
 
   byte(value: number): void {
