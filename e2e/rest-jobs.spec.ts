@@ -59,7 +59,7 @@ test('a job shows its ranks, waves, recovery, logs and output, and leaves nothin
     { cause: 'recovery', status: 'succeeded', fromWave: 1, recoveryMs: expect.any(Number) },
   ]);
   expect((await api.all(`/jobs/${id}/output`, 7)).map(({ value }) => value)).toEqual(ticks(0, job.step!));
-  const logs = await api.all(`/jobs/${id}/logs`, 1);
+  const logs = await api.all<{ line: string }>(`/jobs/${id}/logs`, 1);
   expect(logs.map(({ line }) => line).toSorted()).toEqual(['rank 0 begins', 'rank 1 begins']);
   const stopped = { status: 'stopped', pid: null, step: job.step, restores: 1 };
   expect(await api.all(`/jobs/${id}/ranks`, 1)).toMatchObject([stopped, stopped]);

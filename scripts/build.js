@@ -36,6 +36,18 @@ const unusedPackages = [
   'pino',
 ];
 
+// The whole of zod comes with its `z`, messages in fifty languages included.
+const englishOnly = {
+  name: 'english-only',
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
+};
+
+// The build that rxjs gives Node cannot be tree-shaken.
+const alias = {
+  rxjs: './node_modules/rxjs/dist/esm/index.js',
+  'rxjs/operators': './node_modules/rxjs/dist/esm/operators/index.js',
+};
+
 async function bundle(name, entry) {
   const { outputFiles } = await build({
     entryPoints: [entry],
@@ -45,6 +57,9 @@ async function bundle(name, entry) {
     format: 'esm',
     target: 'node20.19',
     external: [...nativePackages, ...unusedPackages],
+    alias,
+    inject: ['scripts/lazy-intl.js'],
+    plugins: [englishOnly],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

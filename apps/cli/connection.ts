@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, Client, ConnectionError, type Session } from '#libs/client';
-import type { Ownership } from '#libs/contracts';
+import type { Ownership, ProgramRequest } from '#libs/contracts';
 import { type Embedded, embed } from './embed.ts';
 import { UsageError } from './exit.ts';
 import type { GlobalOptions } from './options.ts';
@@ -16,8 +16,8 @@ export interface Connection {
   readonly session: Session;
 }
 
-/** `submit` may make a data directory, `run` will start ranks, and `manage` does neither. */
-type Purpose = 'submit' | 'run' | 'manage';
+/** To submit a program, to `run` a job that exists, or to `manage` jobs without starting ranks. */
+export type Purpose = ProgramRequest | 'run' | 'manage';
 
 type Held = Connection & { readonly gone: Promise<unknown> };
 
@@ -50,7 +50,8 @@ async function joinOwner(dataDirectory: string): Promise<Held | undefined> {
 async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> {
   const dataDirectory = resolve(options.dataDir);
   if (options.server !== undefined) return open(options.server, dataDirectory);
-  if (purpose !== 'submit' && !hasJobs(options)) {
+  const expected = typeof purpose === 'string' ? undefined : purpose;
+  if (!expected && !hasJobs(options)) {
     throw new UsageError(`There are no jobs in ${dataDirectory}. Name the data directory with --data-dir.`);
   }
   const deadlineMs = Date.now() + OWNER_PATIENCE_MS;
@@ -64,6 +65,7 @@ async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> 
       allowedHosts: [],
       embedded: true,
       localAgent: purpose === 'manage' ? 'whenNeeded' : 'now',
+      expected,
     });
     const { child, outcome } = embedded;
     if (outcome.type === 'listening') {

@@ -30,13 +30,15 @@ export async function embed(options: LaunchOptions): Promise<Embedded> {
   const log = openLog(options.dataDirectory, logPath);
   const { NODE_EXTRA_CA_CERTS: extraCertificates = '', ...env } = process.env;
   // It may outlive this command, so it shares neither its process group nor its pipes.
-  const child = fork(controlPlaneEntry(), [JSON.stringify(options), extraCertificates], {
+  const child = fork(controlPlaneEntry(), [extraCertificates], {
     env,
     execArgv: [],
     detached: true,
     stdio: ['ignore', log, log, 'ipc'],
   });
   closeSync(log);
+  // Not as arguments, which anyone on the machine can read.
+  child.send(options);
   const exited = new Promise((resolve) => child.once('exit', resolve));
   const outcome = await new Promise<LaunchOutcome>((resolve, reject): void => {
     child.once('message', resolve).on('error', reject);

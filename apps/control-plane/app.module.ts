@@ -28,6 +28,7 @@ export interface Foundation {
   readonly directory: DataDirectory;
   readonly database: Database;
   readonly agent: LocalAgent | undefined;
+  readonly programs: Programs;
 }
 
 @Module({
@@ -39,16 +40,17 @@ export interface Foundation {
     SessionsController,
     MetricsController,
   ],
-  providers: [EventLog, JobControl, JobQueries, Lifetime, Metrics, Programs, Retention, Runs, Sessions, Waves],
+  providers: [EventLog, JobControl, JobQueries, Lifetime, Metrics, Retention, Runs, Sessions, Waves],
 })
 export class AppModule {
-  static on({ options, directory, database, agent }: Foundation): DynamicModule {
+  static on({ options, directory, database, agent, programs }: Foundation): DynamicModule {
     return {
       module: AppModule,
       providers: [
         { provide: 'embedded', useValue: options.embedded },
         { provide: DataDirectory, useValue: directory },
         { provide: Database, useValue: database },
+        { provide: Programs, useValue: programs },
         { provide: Nodes, useValue: new Nodes(agent) },
         { provide: Gate, useValue: new Gate(process.env.WAVEMARK_TOKEN || directory.token(), options) },
       ],

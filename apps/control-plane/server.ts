@@ -13,6 +13,11 @@ import { Lifetime } from './sessions/lifetime.ts';
 const DEFAULT_PORT = 7420;
 const LARGEST_BODY_BYTES = 2 ** 20;
 
+/** Requests are checked with zod, so Fastify's own compilers, which are slow to load, stay out. */
+function noSchemas(): never {
+  throw new Error('No route has a Fastify schema.');
+}
+
 /** Starts the REST API and gives its URL. */
 export async function serve(foundation: Foundation): Promise<string> {
   const { options, directory, database } = foundation;
@@ -22,6 +27,7 @@ export async function serve(foundation: Foundation): Promise<string> {
     // Room for a job's name in percent-encoding.
     routerOptions: { maxParamLength: 1200 },
     frameworkErrors: (error: Error, _: unknown, reply: FastifyReply): void => sendProblem(error, reply),
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     skipMiddie: true,
   });
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(foundation), adapter, {

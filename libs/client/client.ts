@@ -1,4 +1,4 @@
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { createParser } from 'eventsource-parser';
 import type {
   Attempt,
   Job,
@@ -16,6 +16,7 @@ import type {
   WaveDetail,
 } from '#libs/contracts';
 import { ApiError, ConnectionError } from './errors.ts';
+import { type Answer, exchange, textOf } from './exchange.ts';
 
 const PAGE_LIMIT = 5000;
 const HEALTH_PATIENCE_MS = 5000;
@@ -25,7 +26,7 @@ const SESSION_HEADER = 'wavemark-session';
 export interface Session {
   readonly id: string;
   /** Resolves when the connection is gone, for whatever reason. */
-  readonly closed: Promise<void>;
+  readonly closed: Promise<unknown>;
   /** Resolves to whether the control plane is ending too. */
   end(): Promise<boolean>;
 }
@@ -50,19 +51,19 @@ export class Client {
   /** Which control plane answers at a URL, if any. No token is sent, for it may be a stranger. */
   static async instanceAt(url: string): Promise<string | undefined> {
     try {
-      const response = await fetch(`${url}/healthz`, { signal: AbortSignal.timeout(HEALTH_PATIENCE_MS) });
-      return ((await response.json()) as { instance?: string }).instance;
+      const answer = await exchange(url, '/healthz', { signal: AbortSignal.timeout(HEALTH_PATIENCE_MS) });
+      return (JSON.parse(await textOf(answer)) as { instance?: string }).instance;
     } catch {
       return undefined;
     }
   }
 
   async openSession(): Promise<Session> {
-    const { headers, body } = await this.send('POST', '/sessions');
-    const id = headers.get(SESSION_HEADER)!;
+    const answer = await this.send('POST', '/sessions');
+    const id = answer.header(SESSION_HEADER)!;
     return {
       id,
-      closed: body!.pipeTo(new WritableStream()).catch((): void => {}),
+      closed: textOf(answer).catch((): void => {}),
       end: async (): Promise<boolean> => (await this.json<{ stopping: boolean }>('DELETE', `/sessions/${id}`)).stopping,
     };
   }
@@ -89,11 +90,11 @@ export class Client {
   }
 
   async delete(job: string): Promise<void> {
-    await this.send('DELETE', jobPath(job));
+    await this.text('DELETE', jobPath(job));
   }
 
   async notePrinted(job: string, printedOutput: number): Promise<void> {
-    await this.send('PATCH', jobPath(job), { body: { printedOutput } });
+    await this.text('PATCH', jobPath(job), { body: { printedOutput } });
   }
 
   takeWave(job: string): Promise<WaveDetail> {
@@ -148,12 +149,9 @@ export class Client {
 
   /** Resolves once subscribed. Events then arrive until `signal` aborts or the connection is lost. */
   async subscribe(job: string, listener: (event: ServerEvent) => void, signal: AbortSignal): Promise<void> {
-    const { body } = await this.send('GET', `/events?job=${encodeURIComponent(job)}`, { signal });
-    body!
-      .pipeThrough(new TextDecoderStream())
-      .pipeThrough(new EventSourceParserStream())
-      .pipeTo(new WritableStream({ write: ({ data }): void => listener(JSON.parse(data) as ServerEvent) }))
-      .catch((): void => {});
+    const answer = await this.send('GET', `/events?job=${encodeURIComponent(job)}`, { signal });
+    const parser = createParser({ onEvent: ({ data }): void => listener(JSON.parse(data) as ServerEvent) });
+    answer.read((text): void => parser.feed(text)).catch((): void => {});
   }
 
   /** Yields no empty page. */
@@ -171,23 +169,20 @@ export class Client {
   }
 
   private async text(method: string, path: string, call?: Call): Promise<string> {
-    return (await this.send(method, path, call)).text().catch(this.explain);
+    return textOf(await this.send(method, path, call));
   }
 
-  private async send(method: string, path: string, { body, session, signal }: Call = {}): Promise<Response> {
-    const headers = new Headers({ authorization: `Bearer ${this.token}`, 'content-type': 'application/json' });
-    if (session) headers.set(SESSION_HEADER, session.id);
-    const request = { method, headers, signal, body: JSON.stringify(body) };
-    const response = await fetch(`${this.url}/api/v1${path}`, request).catch(this.explain);
-    if (response.ok) return response;
-    if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
-      throw new ApiError((await response.json()) as Problem);
+  private async send(method: string, path: string, { body, session, signal }: Call = {}): Promise<Answer> {
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      'content-type': 'application/json',
+      ...(session && { [SESSION_HEADER]: session.id }),
+    };
+    const answer = await exchange(this.url, `/api/v1${path}`, { method, headers, signal, body: JSON.stringify(body) });
+    if (answer.status < 300) return answer;
+    if (answer.header('content-type')?.startsWith('application/problem+json')) {
+      throw new ApiError(JSON.parse(await textOf(answer)) as Problem);
     }
-    throw new ConnectionError(`${this.url} answered with status ${response.status}, and not as a control plane does.`);
+    throw new ConnectionError(`${this.url} answered with status ${answer.status}, and not as a control plane does.`);
   }
-
-  private readonly explain = (error: Error): never => {
-    const { code, message } = (error.cause ?? error) as Error & { code?: string };
-    throw new ConnectionError(`The control plane at ${this.url} does not answer (${message || code}).`);
-  };
 }

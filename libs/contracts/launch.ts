@@ -1,3 +1,12 @@
+/** All that decides whether a program can run. Paths are absolute. */
+export interface ProgramRequest {
+  readonly program: string;
+  readonly cwd: string;
+  readonly env: Record<string, string>;
+  readonly args: Record<string, unknown>;
+  readonly argText: Record<string, string>;
+}
+
 /** How the CLI starts a control plane. */
 export interface LaunchOptions {
   readonly dataDirectory: string;
@@ -9,6 +18,8 @@ export interface LaunchOptions {
   /** An embedded control plane ends once no command and no job needs it. */
   readonly embedded: boolean;
   readonly localAgent: 'now' | 'whenNeeded' | 'never';
+  /** What is about to be submitted. It is bundled and checked while the control plane starts. */
+  readonly expected?: ProgramRequest;
 }
 
 /** `owned`: another control plane has the data directory. */

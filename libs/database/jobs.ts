@@ -55,7 +55,7 @@ export interface RunEnd {
 
 type JobRow = Omit<JobRecord, 'env' | 'pulse'> & { serial: number; env: string; pulse: string | null };
 
-function toRecord({ serial: _, env, pulse, ...row }: JobRow): JobRecord {
+function toRecord({ serial: _serial, env, pulse, ...row }: JobRow): JobRecord {
   return { ...row, env: JSON.parse(env) as JobRecord['env'], pulse: JSON.parse(pulse ?? 'null') as Pulse | null };
 }
 
@@ -85,7 +85,7 @@ export class JobRepository {
       ({ serial }): number => serial,
       ({ resultBytes }): number => resultBytes ?? 0,
     );
-    return mapPage(page, ({ resultBytes: _, ...row }): JobRecord => toRecord(row));
+    return mapPage(page, ({ resultBytes: _bytes, ...row }): JobRecord => toRecord(row));
   }
 
   count(status: JobStatus): number {

@@ -72,7 +72,7 @@ export class WaveRepository {
       cursor,
     );
     const page = takePage(rows, limit, ({ position }): number => position);
-    return mapPage(page, ({ position: _, ...message }): LoggedMessage => message);
+    return mapPage(page, ({ position: _position, ...message }): LoggedMessage => message);
   }
 
   /** The highest number that any wave has had, or 0. */

@@ -26,11 +26,11 @@ async function listJobs(options: GlobalOptions): Promise<void> {
   else await stderr.print(['No jobs yet. Start one with: wavemark run <program.ts>']);
 }
 
-async function showStatus({ client, job, options }: JobContext<unknown>): Promise<void> {
+async function showStatus({ client, job, options }: JobContext<unknown>): Promise<boolean> {
   const ranks = await collect(client.ranks(job.id));
-  if (options.json) return void (await printJson([{ ...job, ranks }]));
+  if (options.json) return printJson([{ ...job, ranks }]);
   const result = job.status === 'succeeded' ? await client.result(job.id) : undefined;
-  await stdout.print([...describeJob(job, result), '', ...ranksTable(ranks)]);
+  return stdout.print([...describeJob(job, result), '', ...ranksTable(ranks)]);
 }
 
 async function listWaves({ client, job, options }: JobContext<unknown>): Promise<void> {
@@ -54,7 +54,10 @@ async function printLogs({ client, job, options }: JobContext<{ follow?: true }>
 
 async function printOutput({ client, job, options }: JobContext<{ result?: true }>): Promise<void> {
   const asJson = options.json ?? false;
-  if (options.result) return void (await stdout.print(resultLines(job.id, await client.result(job.id), asJson)));
+  if (options.result) {
+    await stdout.print(resultLines(job.id, await client.result(job.id), asJson));
+    return;
+  }
   for await (const page of client.output(job.id, 0)) {
     if (!(await stdout.print(outputLines(page, asJson)))) return;
   }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Client, Session } from '#libs/client';
 import type { Job, JobRequest } from '#libs/contracts';
-import { withControlPlane } from '../connection.ts';
+import { type Purpose, withControlPlane } from '../connection.ts';
 import { UsageError } from '../exit.ts';
 import { Foreground } from '../follow/foreground.ts';
 import { Signals } from '../follow/signals.ts';
@@ -42,7 +42,7 @@ function introduce(job: Job): string {
   return `${colors.bold(oneLine(job.name))} ${colors.dim(`· ${facts.join(' · ')}`)}`;
 }
 
-async function startAndFollow(command: Command, purpose: 'submit' | 'run', start: Start): Promise<void> {
+async function startAndFollow(command: Command, purpose: Purpose, start: Start): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { detach?: true }>();
   const signals = new Signals();
   await withControlPlane(options, purpose, async ({ client, session }): Promise<void> => {
@@ -96,11 +96,10 @@ export function addRunCommands(program: Command): void {
     .addHelpText('after', SIGNAL_HELP)
     .addHelpText('after', examples('run pi.ts -n 8 --arg rounds=500 --every 5s', 'run pi.ts --name nightly --detach'))
     .action((path: string, options: RunOptions, command: Command): Promise<void> => {
-      const { ranks, arg: argText, seed, name, env, protocol, transport, every, keep } = options;
-      const request = { ranks, argText, seed, name, env, protocol, transport, every, keep };
-      return startAndFollow(command, 'submit', (client, owner) =>
-        client.submit({ ...request, program: resolve(path), cwd: process.cwd() }, owner),
-      );
+      const { ranks, arg: argText = {}, env = {}, seed, name, protocol, transport, every, keep } = options;
+      const code = { program: resolve(path), cwd: process.cwd(), env, args: {}, argText };
+      const request = { ...code, ranks, seed, name, protocol, transport, every, keep };
+      return startAndFollow(command, code, (client, owner) => client.submit(request, owner));
     });
 
   program

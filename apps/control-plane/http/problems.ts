@@ -25,7 +25,9 @@ export class InvalidRequest extends BadRequestException {
 export const requestValidation = new StandardSchemaValidationPipe({
   exceptionFactory: (issues): InvalidRequest =>
     new InvalidRequest(
-      issues.slice(0, MOST_FIELDS_LISTED).map(({ path = [], message }) => ({ field: path.join('.'), message })),
+      issues
+        .slice(0, MOST_FIELDS_LISTED)
+        .map(({ path = [], message }) => ({ field: (path as PropertyKey[]).join('.'), message })),
     ),
 });
 

@@ -75,14 +75,18 @@ export class JobQueries {
     const { jobs, waves, logs } = this.database;
     const { id, branch } = job;
     const { program, args } = jobs.code(id, branch);
+    const heard = this.runs.get(id)?.pulse ?? pulse ?? NO_PULSE;
+    const head = waves.head(id, branch);
     return {
       ...job,
-      ...(this.runs.get(id)?.pulse ?? pulse ?? NO_PULSE),
+      ...heard,
+      // A wave can be newer than the last heartbeat.
+      ...(head && head.step > (heard.step ?? -1) && { step: head.step, stepAtMs: head.committedAtMs }),
       program,
       args: new RawJson(args),
       envNames: Object.keys(env),
       lastWave: waves.newestCommitted(id),
-      head: waves.head(id, branch),
+      head,
       lastLogLine: logs.lastId(id),
       result: new RawJson(jobs.result(id)),
     };

@@ -1,21 +1,14 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Injectable } from '@nestjs/common';
+import { isDeepStrictEqual } from 'node:util';
 import { bundleProgram, checkProgram } from '#libs/bundler';
+import type { ProgramRequest } from '#libs/contracts';
 import type { BranchCode } from '#libs/database';
-import { DataDirectory } from '../storage/data-directory.ts';
+import type { DataDirectory } from '../storage/data-directory.ts';
 
-export interface ProgramRequest {
-  /** An absolute path. */
-  readonly program: string;
-  /** The path of a stored bundle to use in place of the program's source. */
-  readonly storedBundle?: string;
-  readonly cwd: string;
-  readonly env: Record<string, string>;
-  readonly args: Record<string, unknown>;
-  readonly argText: Record<string, string>;
-}
+/** `storedBundle` is the path of a bundle to use in place of the program's source. */
+type Request = ProgramRequest & { readonly storedBundle?: string };
 
 export interface CheckedProgram {
   readonly code: BranchCode;
@@ -24,40 +17,69 @@ export interface CheckedProgram {
   keepFor(job: string): Promise<void>;
 }
 
+interface Preparation {
+  readonly request: Request;
+  readonly bundlePath: string;
+  readonly staged: Promise<unknown>;
+  readonly checked: Promise<CheckedProgram>;
+}
+
 async function sync(path: string): Promise<void> {
   const file = await open(path);
   await file.sync().finally((): Promise<void> => file.close());
 }
 
-/** Bundles and checks users' programs. */
-@Injectable()
+/** Bundles and checks users' programs. It needs nothing of Nest, so that it can work while Nest loads. */
 export class Programs {
   private bundling = 0;
+  private anticipated: Preparation | undefined;
 
   constructor(private readonly directory: DataDirectory) {}
 
+  /** Begins on a request that is about to come. Resolves once the rest is the work of another process. */
+  async anticipate(request: ProgramRequest): Promise<void> {
+    this.anticipated = this.prepare(request);
+    void Promise.allSettled([this.anticipated.checked]);
+    await Promise.allSettled([this.anticipated.staged]);
+  }
+
   /** Throws `ProgramError` for the user's mistakes. Unless `use` keeps the bundle, no file is left. */
-  async withChecked<Result>(
-    request: ProgramRequest,
-    use: (checked: CheckedProgram) => Promise<Result>,
-  ): Promise<Result> {
-    const { program, storedBundle, ...check } = request;
-    const { code: text, warnings } =
-      storedBundle === undefined ? await this.bundle(program) : { code: await readFile(storedBundle), warnings: [] };
-    const bundle = `${createHash('sha256').update(text).digest('hex').slice(0, 32)}.mjs`;
-    const bundlePath = join(this.directory.stagingPath, `${randomUUID()}.mjs`);
+  async withChecked<Result>(request: Request, use: (checked: CheckedProgram) => Promise<Result>): Promise<Result> {
+    const { anticipated } = this;
+    this.anticipated = undefined;
+    const { checked, bundlePath } =
+      anticipated && isDeepStrictEqual(request, anticipated.request) ? anticipated : this.prepare(request);
     try {
-      await mkdir(this.directory.stagingPath, { recursive: true, mode: 0o700 });
-      await writeFile(bundlePath, text, { mode: 0o600 });
-      const [{ args, overrides }] = await Promise.all([checkProgram({ ...check, bundlePath }), sync(bundlePath)]);
-      return await use({
-        code: { program, bundle, args, overrides: JSON.stringify(overrides) },
-        warnings,
-        keepFor: (job): Promise<void> => this.keep(bundlePath, this.directory.jobPath(job), bundle),
-      });
+      return await use(await checked);
     } finally {
       await rm(bundlePath, { force: true });
     }
+  }
+
+  private prepare(request: Request): Preparation {
+    const { program, cwd, env, args, argText } = request;
+    const bundlePath = join(this.directory.stagingPath, `${randomUUID()}.mjs`);
+    const staged = this.stage(request, bundlePath);
+    const checked = staged.then(async ({ bundle, warnings }): Promise<CheckedProgram> => {
+      const [resolved] = await Promise.all([checkProgram({ bundlePath, cwd, env, args, argText }), sync(bundlePath)]);
+      return {
+        code: { program, bundle, args: resolved.args, overrides: JSON.stringify(resolved.overrides) },
+        warnings,
+        keepFor: (job): Promise<void> => this.keep(bundlePath, this.directory.jobPath(job), bundle),
+      };
+    });
+    return { request, bundlePath, staged, checked };
+  }
+
+  private async stage(
+    { program, storedBundle }: Request,
+    path: string,
+  ): Promise<{ bundle: string; warnings: string[] }> {
+    const { code, warnings } =
+      storedBundle === undefined ? await this.bundle(program) : { code: await readFile(storedBundle), warnings: [] };
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(path, code, { mode: 0o600 });
+    return { bundle: `${createHash('sha256').update(code).digest('hex').slice(0, 32)}.mjs`, warnings };
   }
 
   private async bundle(program: string): Promise<{ code: string; warnings: string[] }> {

@@ -47,7 +47,8 @@ export class Waves {
       const wave = run.takeWave();
       if (typeof wave === 'string') throw new ConflictException(wave);
       await this.database.write('flush', null);
-      return this.detail(id, wave);
+      if (this.database.waves.find(id, wave)) return this.detail(id, wave);
+      throw new Error(`Wave ${wave} could not be written to the database. Check that its disk has room.`);
     });
   }
 
