@@ -1,11 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { bundleProgram, checkProgram } from '#libs/bundler';
 import type { ProgramRequest } from '#libs/contracts';
 import type { BranchCode } from '#libs/database';
 import type { DataDirectory } from '../storage/data-directory.ts';
+
+/** A check that takes longer ends itself when this process does. */
+const SETTLE_PATIENCE_MS = 5000;
 
 /** `storedBundle` is the path of a bundle to use in place of the program's source. */
 type Request = ProgramRequest & { readonly storedBundle?: string };
@@ -54,6 +58,11 @@ export class Programs {
     } finally {
       await rm(bundlePath, { force: true });
     }
+  }
+
+  /** Lets the check of a request that never came run out, so that its process does not outlive this one. */
+  async settle(): Promise<void> {
+    await Promise.race([Promise.allSettled([this.anticipated?.checked]), sleep(SETTLE_PATIENCE_MS)]);
   }
 
   private prepare(request: Request): Preparation {

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Inject, Injectable, ServiceUnavailableException } from '@nestjs/common';
 import { Database } from '#libs/database';
+import { Programs } from '../jobs/programs.ts';
 import { Nodes } from '../nodes/nodes.ts';
 import { Runs } from '../runs/runs.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
@@ -22,6 +23,7 @@ export class Lifetime {
     private readonly database: Database,
     private readonly directory: DataDirectory,
     private readonly nodes: Nodes,
+    private readonly programs: Programs,
     private readonly runs: Runs,
     private readonly sessions: Sessions,
   ) {}
@@ -73,7 +75,7 @@ export class Lifetime {
     this.runs.close('now');
     // Lets the answer to the last command out.
     await setImmediate();
-    await Promise.allSettled([this.nodes.stop(), this.database.close()]);
+    await Promise.allSettled([this.nodes.stop(), this.programs.settle(), this.database.close()]);
     this.directory.release();
     process.exit(0);
   }
