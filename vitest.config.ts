@@ -2,5 +2,5 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   ssr: { resolve: { conditions: ['source'] } },
-  test: { include: ['{apps,libs}/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: { include: ['{apps,libs,examples}/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
 });
