@@ -71,6 +71,8 @@ export class Post {
   probe<Value, Argument>(typed: Receive<Value | undefined, Argument>): Promise<Value | undefined> {
     const probe = typed as Receive;
     const { operation } = typed;
+    // Before it is numbered: an arrival may stop the journal, which would then hold the probe without its outcome.
+    while (this.link.pull());
     this.completions.number(operation);
     probe.isChoice = true;
     const choice = this.completions.journal?.recallChoice(operation.id);
@@ -79,7 +81,6 @@ export class Post {
       probe.source = choice;
       this.match(probe);
     } else {
-      while (this.link.pull());
       const message = choice === null ? undefined : this.unexpected.find(probe);
       if (message) {
         this.complete(probe, message);

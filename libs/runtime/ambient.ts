@@ -4,13 +4,14 @@ import { RandomStream } from './random.ts';
 
 const Stream = { module: 0, setup: 1, hooks: 2 } as const;
 
+const recordScope = new AsyncLocalStorage<ProgramAmbient>();
+let runningRecords = 0;
+
 /** The program's own `Math.random` and clocks. */
 export class ProgramAmbient implements Ambient {
   /** Turns a reading of a real clock into the one that the program sees. */
   filterClock: (actual: number) => number = (actual) => actual;
   stream: RandomStream;
-  private readonly recordScope = new AsyncLocalStorage<true>();
-  private runningRecords = 0;
 
   constructor(
     private readonly outside: Ambient,
@@ -22,7 +23,7 @@ export class ProgramAmbient implements Ambient {
 
   /** A replay skips a `record`'s function, so what that does must leave no trace in the stream or the journal. */
   get insideRecord(): boolean {
-    return this.runningRecords > 0 && this.recordScope.getStore() === true;
+    return runningRecords > 0 && recordScope.getStore() === this;
   }
 
   startStream(name: 'setup' | 'hooks'): void {
@@ -42,12 +43,12 @@ export class ProgramAmbient implements Ambient {
   }
 
   async runRecorded(run: () => unknown): Promise<unknown> {
-    this.runningRecords++;
+    runningRecords++;
     try {
-      return await this.recordScope.run(true, run);
+      return await recordScope.run(this, run);
     } finally {
       // While it is enabled, every promise in the thread pays for it.
-      if (--this.runningRecords === 0) this.recordScope.disable();
+      if (--runningRecords === 0) recordScope.disable();
     }
   }
 

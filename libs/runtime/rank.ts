@@ -75,6 +75,16 @@ export class Rank implements ChannelOwner {
     return this.messaging.describeWaits() ?? this.channels.describeBackPressure();
   }
 
+  /** True when the program, having run as far as it can, waits for nothing that another rank could bring. */
+  get waitsOnlyOutside(): boolean {
+    return this.inProgram && this.completions.outstanding === this.records.awaitedCount;
+  }
+
+  /** False while the rank waits between hooks, and once it has failed. */
+  get inProgram(): boolean {
+    return !this.loop.halted && !this.loop.waiter;
+  }
+
   /** Runs the program, from the start or from a wave. Every failure becomes a report. */
   start(saved: SavedRank | null): void {
     this.loop.run(saved).catch((error: unknown) => this.fail(error));

@@ -1,0 +1,1 @@
+export { simulate, type Simulated, type SimulateOptions } from './simulate.ts';
