@@ -10,7 +10,9 @@ function expectVerified({ result }, problem) {
 }
 
 for (const ranks of [1, 2, 4, 7]) {
-  test(`CG on ${ranks} ranks gives the same bits over both transports, with and without kills`, async ({ wavemark }) => {
+  test(`CG on ${ranks} ranks gives the same bits over both transports, with and without kills`, async ({
+    wavemark,
+  }) => {
     const { api } = await wavemark.serve();
     const clean = await runCleanly(api, { program, ranks, transport: 'shm' });
     expectVerified(clean, 'S');

@@ -158,7 +158,7 @@ export class HookLoop {
         turns.endStep(activityAfter(result));
       } else if (typeof turn === 'object') {
         const result = this.callHandler(turn);
-        if (typeof result === 'object') await result;
+        if (typeof result === 'object') await (result as PromiseLike<unknown>);
         if (!this.endHook(turn.tag)) await this.awaitCalls();
         turns.endHandler();
       } else if (turn === 'save') {

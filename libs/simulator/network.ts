@@ -34,10 +34,13 @@ export class SimulatedWire implements Wire {
     const { peer, frame } = this.reserved!;
     this.framesSent++;
     this.pipeTo(peer).send(() => {
-      const wire = this.wireOf(peer);
-      wire.inbox.push(frame);
-      wire.onArrival();
+      this.wireOf(peer).accept(frame);
     });
+  }
+
+  accept(frame: Frame): void {
+    this.inbox.push(frame);
+    this.onArrival();
   }
 
   poll(sink: FrameSink): boolean {

@@ -156,7 +156,7 @@ export class SimulatedHost implements Host {
     const ambient = new ProgramAmbient(this.outside, seed, rank);
     const program = loadProgram({
       ambient,
-      unrecordedRandom: this.outside.random,
+      unrecordedRandom: () => this.outside.random(),
       sleep: (delayMs) => this.sleep(delayMs),
     });
     this.rank = new Rank({ rank, size, program, args, protocol, ambient, host: this });

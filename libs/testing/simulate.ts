@@ -35,6 +35,8 @@ export interface Simulated<Result> {
   crashes: number;
   /** How many waves were committed. */
   waves: number;
+  /** By rank, how many frames it sent to other ranks since the last crash: messages, credit and markers. */
+  framesSent: number[];
 }
 
 function checkCount(name: string, value: number, least: number, most: number): void {
@@ -106,6 +108,7 @@ export async function simulate<Args, State, Resources, Result>(
       result: codec.fromJson(result) as Result,
       output: simulation.ledger.output.map((values) => values.map((json) => codec.fromJson(json))),
       crashes: crashCount,
+      framesSent: simulation.hosts.map(({ wire }) => wire.framesSent),
       waves: [...simulation.ledger.waves.values()].filter(({ commit }) => commit).length,
     };
   });

@@ -26,7 +26,8 @@ async function act(actor: Actor, round: Round): Promise<'idle' | 'roundOver' | u
       state.stage = 'receive';
       if (!round.relay) return undefined;
       state.relaysOwed++;
-      return void (await actor.send((comm.rank + 1) % comm.size, 'relay', { id: -1, hops: 0 }));
+      await actor.send((comm.rank + 1) % comm.size, 'relay', { id: -1, hops: 0 });
+      return undefined;
     }
     case 'receive': {
       const expected = round.messages.filter(({ id, to }) => to === comm.rank && !state.consumedIds.has(id));
