@@ -1,4 +1,5 @@
 // The node agent. The control plane starts it and speaks to it over IPC; when that channel closes, it ends its daemons.
+// Its one argument, if any, is how many daemons to start at once.
 import { availableParallelism, hostname } from 'node:os';
 import type { AgentCommand, AgentMessage } from '#libs/contracts';
 import { Supervisor } from './supervisor.ts';
@@ -16,7 +17,7 @@ async function shutDown(): Promise<void> {
 // A batch system signals every process at once, and the last wave needs the ranks. SIGUSR1 would open the inspector.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGUSR1']) process.on(signal, () => {});
 
-const supervisor = new Supervisor(send);
+const supervisor = new Supervisor(send, Number(process.argv[2] ?? 1));
 process.on('message', (command: AgentCommand) => supervisor.onCommand(command));
 process.on('disconnect', () => void shutDown());
 if (process.connected) await send({ type: 'hello', name: hostname(), slots: availableParallelism() });

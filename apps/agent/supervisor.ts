@@ -8,11 +8,15 @@ const SPARE_DELAY_MS = 500;
 export class Supervisor {
   private readonly holders = new Map<string, Map<number, DaemonProcess>>();
   private readonly daemons = new Set<DaemonProcess>();
-  private spare: DaemonProcess | undefined;
+  private spares: DaemonProcess[];
   private spareTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly send: Send) {
-    this.spare = this.spawn();
+  /** `firstSpares` is how many ranks are expected at once. After those, one spare is kept. */
+  constructor(
+    private readonly send: Send,
+    firstSpares: number,
+  ) {
+    this.spares = Array.from({ length: firstSpares }, () => this.spawn());
   }
 
   onCommand(command: AgentCommand): void {
@@ -55,10 +59,9 @@ export class Supervisor {
   }
 
   private takeSpare(): DaemonProcess {
-    const daemon = this.spare ?? this.spawn();
-    this.spare = undefined;
+    const daemon = this.spares.shift() ?? this.spawn();
     clearTimeout(this.spareTimer);
-    this.spareTimer = setTimeout(() => (this.spare = this.spawn()), SPARE_DELAY_MS);
+    if (this.spares.length === 0) this.spareTimer = setTimeout(() => this.spares.push(this.spawn()), SPARE_DELAY_MS);
     return daemon;
   }
 
@@ -71,7 +74,7 @@ export class Supervisor {
   }
 
   private onExit(daemon: DaemonProcess, reason: string): void {
-    if (daemon === this.spare) this.spare = undefined;
+    this.spares = this.spares.filter((spare) => spare !== daemon);
     const { origin } = daemon;
     const ranks = origin && this.holders.get(origin.job);
     if (!origin || ranks?.get(origin.rank) !== daemon) return;

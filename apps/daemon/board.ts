@@ -1,21 +1,25 @@
-const Figure = { step: 0, stepping: 1, progress: 2, firstGauge: 3 } as const;
+const Figure = { step: 0, stepping: 1, progress: 2, waitedMs: 3, waitingSinceMs: 4, firstGauge: 5 } as const;
 const Flag = { commandWaiting: 0, imagesSettled: 1 } as const;
 const FLAG_BYTES = 8;
 /** More than the runtime lets a rank have. */
 const GAUGE_SLOTS = 128;
+const TRAFFIC_AT = FLAG_BYTES + 8 * (Figure.firstGauge + GAUGE_SLOTS);
 
 /** Memory that the Worker and the service thread share, so that neither has to wait for the other's event loop. */
 export class Board {
+  /** For each peer, the messages and then the bytes sent to it. */
+  readonly traffic: Float64Array;
   private readonly flags: Int32Array;
   private readonly figures: Float64Array;
 
   constructor(readonly buffer: SharedArrayBuffer) {
     this.flags = new Int32Array(buffer, 0, FLAG_BYTES / 4);
     this.figures = new Float64Array(buffer, FLAG_BYTES);
+    this.traffic = new Float64Array(buffer, TRAFFIC_AT);
   }
 
-  static create(): Board {
-    const board = new Board(new SharedArrayBuffer(FLAG_BYTES + 8 * (Figure.firstGauge + GAUGE_SLOTS)));
+  static create(size: number): Board {
+    const board = new Board(new SharedArrayBuffer(TRAFFIC_AT + 16 * size));
     board.progress = NaN;
     return board;
   }
@@ -45,6 +49,22 @@ export class Board {
 
   settleImage(): void {
     Atomics.add(this.flags, Flag.imagesSettled, 1);
+  }
+
+  /** Times are readings of `performance.now`, which has one origin for all of a process's threads. */
+  waitingMs(nowMs: number): number {
+    const sinceMs = this.figures[Figure.waitingSinceMs];
+    return this.figures[Figure.waitedMs] + (sinceMs > 0 ? Math.max(0, nowMs - sinceMs) : 0);
+  }
+
+  beginWait(nowMs: number): void {
+    this.figures[Figure.waitingSinceMs] ||= nowMs;
+  }
+
+  endWait(nowMs: number): void {
+    const waitedMs = this.waitingMs(nowMs);
+    this.figures[Figure.waitingSinceMs] = 0;
+    this.figures[Figure.waitedMs] = waitedMs;
   }
 
   gauge(slot: number): number {

@@ -1,6 +1,7 @@
 import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import type { PollResult, Rank } from '#libs/runtime';
 import type { WorkerWire } from '#libs/transport';
+import type { Board } from './board.ts';
 
 const SPIN_MS = 0.05;
 const POLLS_PER_CLOCK_READ = 16;
@@ -16,6 +17,8 @@ export class Driver {
   private rank: Rank = undefined as never;
   private scheduled = false;
   private yieldAtMs = 0;
+  /** The latest reading of the clock. Another at the end of a wait would add to every message's latency. */
+  private nowMs = 0;
   private resting = false;
   private waitIsShown = false;
   /** Until this fires it keeps the thread alive, so `beforeExit` comes only after a long wait. */
@@ -25,6 +28,7 @@ export class Driver {
   /** `crowded`: there are more busy threads than cores, so a spin would keep the sender from running. */
   constructor(
     private readonly wire: WorkerWire,
+    private readonly board: Board,
     private readonly crowded: boolean,
     private readonly showWait: (calls: string | null) => void,
   ) {}
@@ -68,22 +72,25 @@ export class Driver {
   };
 
   private readonly run = (): void => {
-    const nowMs = performance.now();
-    if (nowMs >= this.yieldAtMs) return void setImmediate(this.runAfterLoopTurn);
+    this.nowMs = performance.now();
+    if (this.nowMs >= this.yieldAtMs) return void setImmediate(this.runAfterLoopTurn);
     this.scheduled = false;
     let result = this.rank.poll();
-    if (result === 'blocked') result = this.spin(nowMs + SPIN_MS);
+    if (result === 'blocked') result = this.spin();
+    if (result !== 'blocked') this.board.endWait(this.nowMs);
     if (this.resting) this.stopResting(result);
     if (result === 'resumed' || (result === 'blocked' && this.wire.nap(NAP_MS))) this.drive();
     else this.rest(result);
   };
 
-  private spin(untilMs: number): PollResult {
+  private spin(): PollResult {
+    const untilMs = this.nowMs + SPIN_MS;
+    this.board.beginWait(this.nowMs);
     for (let polls = 1; ; polls++) {
       if (this.crowded) this.wire.yieldCpu();
+      if (this.crowded || polls % POLLS_PER_CLOCK_READ === 0) this.nowMs = performance.now();
       const result = this.rank.poll();
-      if (result !== 'blocked') return result;
-      if ((this.crowded || polls % POLLS_PER_CLOCK_READ === 0) && performance.now() >= untilMs) return result;
+      if (result !== 'blocked' || this.nowMs >= untilMs) return result;
     }
   }
 

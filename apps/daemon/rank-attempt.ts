@@ -3,12 +3,12 @@ import { DamagedChunkError } from '#libs/chunks';
 import type { Assignment, FailureKind, RankCommand, RankReport } from '#libs/contracts';
 import { openTransport, sharedMemoryAvailable, type TransportService } from '#libs/transport';
 import { Board } from './board.ts';
+import { Heart } from './heart.ts';
 import { Reporter } from './reporter.ts';
 import type { LoadMessage, StartMessage, WorkerMessage } from './thread-messages.ts';
 import type { WaveStorage } from './wave-storage.ts';
 import type { Workers } from './workers.ts';
 
-const HEARTBEAT_EVERY_MS = 250;
 /** When a channel breaks because its peer died, the agent's report of the death is the better one. Let it go first. */
 const BROKEN_CHANNEL_GRACE_MS = 500;
 
@@ -20,15 +20,13 @@ export interface DaemonParts {
 
 /** The service thread's side of one attempt: it stays responsive however long the Worker computes. */
 export class RankAttempt {
-  private readonly board = Board.create();
+  private readonly board: Board;
+  private readonly heart: Heart;
   private readonly worker: Worker;
   private readonly report: (report: RankReport) => void;
-  private readonly heartbeats = setInterval(() => this.beat(), HEARTBEAT_EVERY_MS);
-  private readonly gaugeNames: string[] = [];
   private readonly started: Promise<void>;
   private transport: TransportService | undefined;
   private onConnect: (addresses: string[] | undefined) => void = () => {};
-  private waitingFor: string | null = null;
   private ended = false;
 
   /** `previousEnded` settles when the last attempt has let go of its image memory and of the program's resources. */
@@ -38,6 +36,8 @@ export class RankAttempt {
     private readonly parts: DaemonParts,
   ) {
     this.report = new Reporter((report) => this.ended || parts.send(assignment.attempt, report)).report;
+    this.board = Board.create(assignment.setup.size);
+    this.heart = new Heart(this.board, this.report);
     this.worker = parts.workers
       .take()
       .on('message', (message: WorkerMessage) => this.ended || this.onWorkerMessage(message))
@@ -45,7 +45,7 @@ export class RankAttempt {
       .on('exit', (code) =>
         this.fail('fatal', `The program called process.exit(${code}). Return 'done' from step, or throw.`),
       );
-    this.worker.postMessage({ assignment, board: this.board.buffer } satisfies LoadMessage);
+    this.worker.postMessage({ assignment, boardMemory: this.board.buffer } satisfies LoadMessage);
     this.started = this.start().catch((error: Error) => {
       this.fail(error instanceof DamagedChunkError ? 'damaged' : 'broken', error.message);
     });
@@ -62,7 +62,7 @@ export class RankAttempt {
 
   async end(): Promise<void> {
     this.ended = true;
-    clearInterval(this.heartbeats);
+    this.heart.stop();
     this.onConnect(undefined);
     this.parts.storage.discard();
     await Promise.all([this.parts.workers.end(this.worker), this.started, this.previousEnded]);
@@ -99,9 +99,9 @@ export class RankAttempt {
       case 'discard':
         return storage.discard();
       case 'gauge':
-        return void this.gaugeNames.push(message.name);
+        return void this.heart.gaugeNames.push(message.name);
       case 'waitingFor':
-        this.waitingFor = message.calls;
+        this.heart.waitingFor = message.calls;
         return;
       case 'broken':
         return this.onBroken(message.peer, message.reason);
@@ -112,7 +112,7 @@ export class RankAttempt {
     if (report.type === 'running') this.parts.workers.warmUpSoon();
     // What the control plane shows must be right at these moments, however soon after the last beat they come.
     const isLandmark = report.type === 'running' || report.type === 'failed';
-    if (isLandmark || (report.type === 'still' && report.activity === 'finished')) this.beat();
+    if (isLandmark || (report.type === 'still' && report.activity === 'finished')) this.heart.beat();
     this.report(report);
   }
 
@@ -123,19 +123,5 @@ export class RankAttempt {
   private fail(kind: FailureKind, message: string): void {
     const { step } = this.board.position;
     this.report({ type: 'failed', kind, step, work: step, message });
-  }
-
-  private beat(): void {
-    const { position, progress } = this.board;
-    const gauges = this.gaugeNames.map((name, slot): [string, number] => [name, this.board.gauge(slot)]);
-    this.report({
-      type: 'heartbeat',
-      step: position.step,
-      progress: Number.isNaN(progress) ? null : progress,
-      // JSON has no spelling for the others.
-      gauges: gauges.filter(([, value]) => Number.isFinite(value)),
-      waitingFor: this.waitingFor,
-      memoryBytes: process.memoryUsage.rss(),
-    });
   }
 }

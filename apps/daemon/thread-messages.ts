@@ -4,7 +4,7 @@ import type { WireTicket } from '#libs/transport';
 
 export interface LoadMessage {
   readonly assignment: Assignment;
-  readonly board: SharedArrayBuffer;
+  readonly boardMemory: SharedArrayBuffer;
 }
 
 export interface StartMessage {

@@ -21,6 +21,7 @@ export interface WorkerHostParts {
 export class WorkerHost implements Host, WaveStore {
   readonly store = this;
   readonly wire: Wire;
+  readonly traffic: Float64Array;
   readonly outside: Ambient;
   readonly describeError: (error: unknown) => string;
   readonly drive: () => void;
@@ -34,6 +35,7 @@ export class WorkerHost implements Host, WaveStore {
 
   constructor(parts: WorkerHostParts) {
     this.wire = parts.wire;
+    this.traffic = parts.board.traffic;
     this.outside = parts.outside;
     this.describeError = parts.describeError;
     this.drive = parts.driver.drive;

@@ -49,7 +49,8 @@ writeStraightThrough('stdout', 1);
 writeStraightThrough('stderr', 2);
 preload();
 
-const { assignment, board } = await nextMessage<LoadMessage>();
+const { assignment, boardMemory } = await nextMessage<LoadMessage>();
+const board = new Board(boardMemory);
 const { setup } = assignment;
 const started = nextMessage<StartMessage>();
 const describe = (error: unknown): string => describeError(error, setup);
@@ -67,10 +68,12 @@ const args = Object.freeze(new Codec({ classes: program.classes }).fromJson(setu
 const { ticket, imageBuffer, saved } = await started;
 const wire = attachWire(ticket, (peer, reason) => post({ type: 'broken', peer, reason }));
 const busyThreads = setup.size * (ticket.kind === 'tcp' ? 2 : 1);
-const driver = new Driver(wire, busyThreads > availableParallelism(), (calls) => post({ type: 'waitingFor', calls }));
+const driver = new Driver(wire, board, busyThreads > availableParallelism(), (calls) =>
+  post({ type: 'waitingFor', calls }),
+);
 const host = new WorkerHost({
   port,
-  board: new Board(board),
+  board,
   driver,
   wire,
   outside,

@@ -200,13 +200,4 @@ describe('removal', () => {
     expect(await store.sweep(new Set(manifest.chunks))).toEqual({ removedBytes: 204 });
     expect(fs.readdirSync(directory).sort()).toEqual([...manifest.chunks, 'notes']);
   });
-
-  it('destroys the directory, which a later put makes again', async () => {
-    await store.put(image(10));
-    await store.destroy();
-    expect(fs.existsSync(directory)).toBe(false);
-    await store.destroy();
-    expect(await store.sweep(new Set())).toEqual({ removedBytes: 0 });
-    expect((await store.put(image(10))).storedBytes).toBe(10);
-  });
 });

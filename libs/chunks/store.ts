@@ -1,4 +1,4 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Manifest } from '#libs/contracts';
@@ -80,12 +80,6 @@ export class ChunkStore {
       removedBytes += sizeBytes;
     });
     return { removedBytes };
-  }
-
-  /** Removes the directory. */
-  async destroy(): Promise<void> {
-    // Retries outlast the last files of a rank that is being stopped.
-    await rm(this.#directory, { recursive: true, force: true, maxRetries: 3 });
   }
 
   async #makeDirectory(): Promise<void> {

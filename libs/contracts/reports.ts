@@ -27,6 +27,11 @@ const heartbeatSchema = z.object({
   gauges: z.array(z.tuple([z.string(), z.number()])),
   waitingFor: z.string().nullable(),
   memoryBytes: count,
+  /** Time in this attempt, and the part of it in which the rank could only wait for other ranks. */
+  elapsedMs: z.number(),
+  waitingMs: z.number(),
+  /** What the rank has sent in this attempt. Most beats leave it out. */
+  sentTo: z.array(z.tuple([count.describe('peer'), count.describe('messages'), count.describe('bytes')])).nullable(),
 });
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
 

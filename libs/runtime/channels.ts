@@ -5,6 +5,7 @@ import type { Protocol } from '#libs/protocol';
 import { ReceiveCredit, SendCredit } from './credit.ts';
 import { Failure } from './failure.ts';
 import { FrameKind, HEADER_BYTES, NUMBER_FIELD, Word } from './frames.ts';
+import type { Host } from './host.ts';
 
 const GIB = 2 ** 30;
 const MESSAGE_LIMIT_BYTES = GIB;
@@ -34,6 +35,8 @@ export class Channels implements Link, FrameSink {
   framesArrived = 0;
   /** The peers, this rank included, that have been sent a message in this attempt. */
   readonly peersSentTo: number[] = [];
+  private readonly wire: Wire;
+  private readonly traffic: Float64Array;
   private readonly channels: (Channel | undefined)[];
   private readonly tagCodec = new Codec();
   private someExhausted = false;
@@ -42,10 +45,12 @@ export class Channels implements Link, FrameSink {
   constructor(
     private readonly rank: number,
     size: number,
-    private readonly wire: Wire,
+    { wire, traffic }: Pick<Host, 'wire' | 'traffic'>,
     private readonly codec: Codec,
     private readonly owner: ChannelOwner,
   ) {
+    this.wire = wire;
+    this.traffic = traffic;
     this.channels = Array.from({ length: size });
   }
 
@@ -90,6 +95,8 @@ export class Channels implements Link, FrameSink {
     this.codec.write(region, offset + payloadAt);
 
     this.framesSent++;
+    this.traffic[2 * peer]++;
+    this.traffic[2 * peer + 1] += payloadBytes;
     if (peer === this.rank) {
       this.onFrame(peer, region, offset, frameBytes);
       return true;

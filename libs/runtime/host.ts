@@ -19,6 +19,8 @@ export interface WaveStore {
 export interface Host {
   readonly wire: Wire;
   readonly store: WaveStore;
+  /** The runtime counts here what it sends: for each peer, messages and then bytes. */
+  readonly traffic: Float64Array;
   /** The real clocks and random numbers. */
   readonly outside: Ambient;
 

@@ -49,7 +49,7 @@ export class Rank implements ChannelOwner {
     const codec = new Codec({ classes });
     this.host = host;
     this.completions = new Completions(() => host.drive());
-    this.channels = new Channels(rank, size, host.wire, codec, this);
+    this.channels = new Channels(rank, size, host, codec, this);
     this.post = new Post(this.channels, this.completions, codec, new Set(Object.keys(program.on ?? {})));
     this.messaging = new Messaging(this.post, rank, size);
     const { channels, post, messaging } = this;

@@ -47,6 +47,7 @@ export class SimulatedHost implements Host {
   readonly wire: SimulatedWire;
   readonly store: SimulatedWaveStore;
   readonly outside: Ambient;
+  readonly traffic: Float64Array;
   private rank: Rank | undefined;
   private readonly commands: RuntimeCommand[] = [];
   private readonly turnMs: number;
@@ -66,6 +67,7 @@ export class SimulatedHost implements Host {
     const wireOf = (peer: number): SimulatedWire => placement.peer(peer).wire;
     this.wire = new SimulatedWire(world, placement.rank, wireOf, () => this.wake());
     this.store = new SimulatedWaveStore(world, placement.disk, (report) => this.report(report));
+    this.traffic = new Float64Array(2 * job.size);
     this.turnMs = timing.turnMs * chance.pick([0.2, 1, 1, 5]);
     const performanceNow = (): number => agenda.nowMs + (this.clockSkewMs += CLOCK_READ_MS);
     const dateNow = (): number => EPOCH_MS + Math.floor(performanceNow());

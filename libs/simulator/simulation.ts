@@ -16,7 +16,17 @@ import { randomTiming, type World } from './world.ts';
 
 /** With nothing happening for this long, nothing ever will. */
 const HANG_MS = 20_000;
-const HEARTBEAT = { type: 'heartbeat', step: 0, progress: null, gauges: [], waitingFor: null, memoryBytes: 0 } as const;
+const HEARTBEAT: RankReport = {
+  type: 'heartbeat',
+  step: 0,
+  progress: null,
+  gauges: [],
+  waitingFor: null,
+  memoryBytes: 0,
+  elapsedMs: 0,
+  waitingMs: 0,
+  sentTo: null,
+};
 
 export interface SimulationOptions extends JobDescription {
   readonly every: WaveInterval;
@@ -129,9 +139,8 @@ export class Simulation {
   private tick(): void {
     const { agenda } = this.world;
     agenda.nowMs = Math.max(agenda.nowMs, this.dispatcher.wakeAtMs);
-    const report = { ...HEARTBEAT, gauges: [] };
     this.assigned.forEach(
-      ({ alive }, rank) => alive && this.tell({ type: 'report', rank, attempt: this.attempt, report }),
+      ({ alive }, rank) => alive && this.tell({ type: 'report', rank, attempt: this.attempt, report: HEARTBEAT }),
     );
     this.tell({ type: 'tick' });
   }
