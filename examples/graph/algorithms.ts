@@ -2,7 +2,7 @@
 // news for it.
 import type { Comm } from 'wavemark';
 import type { Id } from './cells.ts';
-import type { Graph } from './load.ts';
+import { rowCount, type Graph } from './load.ts';
 
 const DAMPING = 0.85;
 
@@ -67,30 +67,46 @@ const distances: Algorithm = {
   report: reportRows,
 };
 
+/** Splits each row's value among its edges' targets. Gives the total of the rows that have no edges. */
+function spread({ rows, starts, targets }: Graph, values: Float64Array, shares: Float64Array): number {
+  let dangling = 0;
+  for (let row = 0; row < rows; row++) {
+    const end = starts[row + 1];
+    if (end === starts[row]) dangling += values[row];
+    const share = values[row] / (end - starts[row]);
+    for (let edge = starts[row]; edge < end; edge++) shares[targets[edge]] += share;
+  }
+  return dangling;
+}
+
+/** The shares of one rank's vertices, by row. */
+function dealTo(owner: number, size: number, shares: Float64Array): Float64Array {
+  const dealt = new Float64Array(rowCount(shares.length, owner, size));
+  for (let row = 0; row < dealt.length; row++) dealt[row] = shares[row * size + owner];
+  return dealt;
+}
+
+function absorb(values: Float64Array, shares: Float64Array): void {
+  for (let row = 0; row < values.length; row++) values[row] += DAMPING * shares[row];
+}
+
 const pagerank: Algorithm = {
   start: (_, { graph }) => ({ values: new Float64Array(graph.rows).fill(1 / graph.vertices.count), frontier: [] }),
 
-  async round(comm, { graph: { vertices, rows, starts, targets }, iterations }, { values }, round) {
+  async round(comm, { graph, iterations }, { values }, round) {
     if (iterations === 0) return true;
-    // Adding up here first sends one number for each target, not for each edge.
-    const shares = new Float64Array(vertices.count);
-    let dangling = 0;
-    for (let row = 0; row < rows; row++) {
-      const end = starts[row + 1];
-      if (end === starts[row]) dangling += values[row];
-      const share = values[row] / (end - starts[row]);
-      for (let edge = starts[row]; edge < end; edge++) shares[targets[edge]] += share;
-    }
+    // Adding up here first sends one number for each vertex, not for each edge.
+    const shares = new Float64Array(graph.vertices.count);
+    const dangling = spread(graph, values, shares);
     const phase = comm.phase();
-    for (let owner = 0, { size } = comm; owner < size; owner++) {
-      for (let row = 0, vertex = owner; vertex < shares.length; row++, vertex += size) {
-        if (shares[vertex] > 0) phase.to(owner).u32(row).f64(shares[vertex]);
-      }
+    for (let owner = 0; owner < comm.size; owner++) {
+      const dealt = dealTo(owner, comm.size, shares);
+      if (dealt.some((share) => share > 0)) phase.to(owner).bytes(dealt);
     }
     const [parcels, allDangling] = await Promise.all([phase.exchange(), comm.allreduce(dangling, 'sum')]);
-    values.fill((1 - DAMPING + DAMPING * allDangling) / vertices.count);
+    values.fill((1 - DAMPING + DAMPING * allDangling) / shares.length);
     // Parcels come sorted by source, so these sums have the same bits on every run.
-    for (const parcel of parcels) while (!parcel.done) values[parcel.u32()] += DAMPING * parcel.f64();
+    for (const parcel of parcels) absorb(values, new Float64Array(parcel.bytes().buffer));
     return round + 1 >= iterations;
   },
 

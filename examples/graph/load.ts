@@ -4,6 +4,7 @@ import { BadLine } from './lines.ts';
 import { Numbering } from './numbering.ts';
 
 const BLOCK_EDGES = 2 ** 16;
+const BATCH_EDGES = 256;
 
 /**
  * One rank's part of a graph. Every rank numbers the vertices alike, and they are dealt out like cards: vertex v is
@@ -37,6 +38,10 @@ interface Block {
   weights?: Float64Array;
 }
 
+export function rowCount(vertexCount: number, rank: number, size: number): number {
+  return Math.floor((vertexCount + size - 1 - rank) / size);
+}
+
 function groupByRow(blocks: Block[], rows: number, weighted: boolean): Pick<Graph, 'starts' | 'targets' | 'weights'> {
   const starts = new Uint32Array(rows + 1);
   for (const block of blocks) for (let i = 0; i < block.length; i++) starts[block.rows[i] + 1]++;
@@ -61,13 +66,6 @@ export async function loadGraph(options: Options, rank: number, size: number): P
   const blocks: Block[] = [];
   let edgeCount = 0;
 
-  function vertexOf(id: Id): number {
-    const vertex = vertices.find(id);
-    if (vertex >= 0) return vertex;
-    if (options.vertices) throw new BadLine(`vertex ${id} is not listed in ${options.vertices}.`);
-    return vertices.add(id);
-  }
-
   function keep(from: number, to: number, weight: number): void {
     if (from % size !== rank) return;
     let block = blocks.at(-1);
@@ -82,20 +80,46 @@ export async function loadGraph(options: Options, rank: number, size: number): P
     block.length++;
   }
 
-  let digest = '';
-  if (options.vertices)
-    digest = await readVertices(options.vertices, (id) => vertices.find(id) < 0 && vertices.add(id));
+  function vertexOf(id: Id): number {
+    const vertex = vertices.find(id);
+    return vertex >= 0 ? vertex : vertices.add(id);
+  }
+
+  // Ids are numbered a batch at a time, so that the waits for memory overlap.
+  const batch = { length: 0, ids: Array<Id>(2 * BATCH_EDGES).fill(0), weights: new Float64Array(BATCH_EDGES) };
+  function flush(): void {
+    vertices.prefetch(batch.ids);
+    for (let i = 0; i < batch.length; i++) {
+      const from = vertexOf(batch.ids[2 * i]);
+      const to = vertexOf(batch.ids[2 * i + 1]);
+      keep(from, to, batch.weights[i]);
+      if (!directed && from !== to) keep(to, from, batch.weights[i]);
+    }
+    edgeCount += batch.length;
+    batch.length = 0;
+  }
+
+  let digest = options.vertices && (await readVertices(options.vertices, vertexOf));
+  const listed = vertices.count;
   const warn = (note: string): void => void (rank === 0 && console.warn(note));
   digest += await readEdges(options.edges, { weighted, warn }, (source, target, weight) => {
     if (weighted && weight < 0) throw new BadLine(`the weight is ${weight}, and shortest paths need 0 or more.`);
-    const from = vertexOf(source);
-    const to = vertexOf(target);
-    keep(from, to, weight);
-    if (!directed && from !== to) keep(to, from, weight);
-    edgeCount++;
+    batch.ids[2 * batch.length] = source;
+    batch.ids[2 * batch.length + 1] = target;
+    batch.weights[batch.length++] = weight;
+    if (batch.length === BATCH_EDGES) flush();
   });
+  flush();
+  if (options.vertices && vertices.count > listed) {
+    // Read again to find the line.
+    const unlisted = vertices.idOf(listed);
+    await readEdges(options.edges, { weighted, warn() {} }, (source, target) => {
+      if (source !== unlisted && target !== unlisted) return;
+      throw new BadLine(`vertex ${unlisted} is not listed in ${options.vertices}.`);
+    });
+  }
   if (vertices.count === 0) throw new Error(`${options.edges} holds no edges.`);
 
-  const rows = Math.ceil(Math.max(0, vertices.count - rank) / size);
+  const rows = rowCount(vertices.count, rank, size);
   return { vertices, edgeCount, rows, digest, ...groupByRow(blocks.splice(0), rows, weighted) };
 }

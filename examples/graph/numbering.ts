@@ -7,6 +7,8 @@ export class Numbering {
   private keys = new Float64Array(512);
   /** An open hash table of pairs: a key, and its vertex plus 1. It is at most half full. */
   private slots = new Float64Array(4 * this.keys.length);
+  /** Keeps the compiler from dropping the reads in `prefetch`. */
+  private readonly touched = new Float64Array(1);
   private readonly longIds: string[] = [];
   private readonly longKeys = new Map<string, number>();
 
@@ -36,12 +38,23 @@ export class Numbering {
     return typeof id === 'number' && typeof otherId === 'number' ? id < otherId : BigInt(id) < BigInt(otherId);
   }
 
+  /** Touches the ids' slots in a loop without waits, which brings them into the processor's cache side by side. */
+  prefetch(ids: readonly Id[]): void {
+    let sum = 0;
+    for (const id of ids) if (typeof id === 'number') sum += this.slots[this.homeOf(id)];
+    this.touched[0] += sum;
+  }
+
+  private homeOf(key: number): number {
+    const mixed = Math.imul(key ^ Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1);
+    const mask = this.slots.length - 2;
+    return (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> Math.clz32(mask)) & mask;
+  }
+
   private slotOf(key: number): number {
     const { slots } = this;
-    const mixed = Math.imul(key ^ Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1);
-    const mask = slots.length - 2;
-    let slot = (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> Math.clz32(mask)) & mask;
-    while (slots[slot + 1] !== 0 && slots[slot] !== key) slot = (slot + 2) & mask;
+    let slot = this.homeOf(key);
+    while (slots[slot + 1] !== 0 && slots[slot] !== key) slot = (slot + 2) & (slots.length - 2);
     return slot;
   }
 
