@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, Client, ConnectionError, type Session } from '#libs/client';
 import type { Ownership, ProgramRequest } from '#libs/contracts';
 import { type Embedded, embed } from './embed.ts';
+import { exchange } from './exchange.ts';
 import { UsageError } from './exit.ts';
 import type { GlobalOptions } from './options.ts';
 
@@ -13,13 +14,14 @@ const RETRY_MS = 50;
 
 export interface Connection {
   readonly client: Client;
-  readonly session: Session;
+  /** A viewer has none. */
+  readonly session: Session | undefined;
 }
 
 /** To submit a program, to `run` a job that exists, or to `manage` jobs without starting ranks. */
-export type Purpose = ProgramRequest | 'run' | 'manage';
+export type Purpose = { readonly code: ProgramRequest; readonly ranks: number } | 'run' | 'manage';
 
-type Held = Connection & { readonly gone: Promise<unknown> };
+type Held = Connection & { readonly gone: Promise<unknown> | undefined };
 
 function readIfPresent(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -29,18 +31,24 @@ export function hasJobs({ server, dataDir }: GlobalOptions): boolean {
   return server !== undefined || existsSync(join(dataDir, 'wavemark.db'));
 }
 
-async function open(url: string, dataDirectory: string, embedded?: Embedded): Promise<Held> {
+export function clientFor(url: string, dataDirectory: string): Client {
   const token = process.env.WAVEMARK_TOKEN || readIfPresent(join(dataDirectory, 'token'))?.trim();
-  const client = new Client(url, token ?? '');
-  const session = await client.openSession();
-  return { client, session, gone: embedded?.exited ?? session.closed };
+  return new Client(url, token ?? '', exchange);
+}
+
+async function open(url: string, dataDirectory: string, embedded?: Embedded): Promise<Held> {
+  const client = clientFor(url, dataDirectory);
+  const session = await client.openSession().catch((error: unknown): undefined => {
+    if (!(error instanceof ApiError && error.problem.status === 403)) throw error;
+  });
+  return { client, session, gone: embedded?.exited ?? session?.closed };
 }
 
 /** Undefined when the directory has no owner, or one that is on its way out. */
 async function joinOwner(dataDirectory: string): Promise<Held | undefined> {
   try {
     const { url, instance } = JSON.parse(readFileSync(join(dataDirectory, 'control-plane.json'), 'utf8')) as Ownership;
-    return (await Client.instanceAt(url)) === instance ? await open(url, dataDirectory) : undefined;
+    return (await Client.instanceAt(url, exchange)) === instance ? await open(url, dataDirectory) : undefined;
   } catch (error) {
     if (error instanceof ApiError && error.problem.status !== 503) throw error;
     return undefined;
@@ -65,7 +73,8 @@ async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> 
       allowedHosts: [],
       embedded: true,
       localAgent: purpose === 'manage' ? 'whenNeeded' : 'now',
-      expected,
+      expected: expected?.code,
+      expectedRanks: expected?.ranks,
     });
     const { child, outcome } = embedded;
     if (outcome.type === 'listening') {
@@ -89,6 +98,6 @@ export async function withControlPlane(
     await task(connection);
   } finally {
     // The last command out leaves no process behind.
-    if (await connection.session.end().catch((): boolean => false)) await connection.gone;
+    if (await connection.session?.end().catch((): boolean => false)) await connection.gone;
   }
 }

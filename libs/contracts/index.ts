@@ -1,7 +1,11 @@
+export * from './access.ts';
 export type * from './ambient.ts';
 export type * from './commands.ts';
+export * from './events.ts';
+export * from './insights.ts';
 export type * from './launch.ts';
 export type * from './memory.ts';
+export * from './queries.ts';
 export * from './reports.ts';
 export * from './requests.ts';
 export * from './resources.ts';

@@ -18,6 +18,8 @@ export interface LaunchOptions {
   /** An embedded control plane ends once no command and no job needs it. */
   readonly embedded: boolean;
   readonly localAgent: 'now' | 'whenNeeded' | 'never';
+  /** How many ranks are about to be asked for. Their processes start while the control plane does. */
+  readonly expectedRanks?: number;
   /** What is about to be submitted. It is bundled and checked while the control plane starts. */
   readonly expected?: ProgramRequest;
 }

@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { jobStatusSchema } from './resources.ts';
+import { roleSchema } from './resources.ts';
 import { countSchema as count } from './waves.ts';
 
 const MOST_RANKS = 1024;
 const MOST_KEPT_WAVES = 10_000;
 const LONGEST_NAME = 100;
 const LONGEST_PATH = 4096;
-const LARGEST_PAGE = 10_000;
-const DEFAULT_PAGE = 100;
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
@@ -17,28 +15,20 @@ export function parseDurationMs(text: string): number {
   return Number(amount) * UNIT_MS[unit];
 }
 
-function wholeNumber(least: number, most: number): z.ZodInt {
+export function wholeNumber(least: number, most: number): z.ZodInt {
   return z.int(`must be a whole number from ${least} to ${most}`).min(least).max(most);
-}
-
-function fromQuery(schema: z.ZodNumber): z.ZodType<number, string> {
-  return z
-    .string()
-    .transform((text): number => (/^\d+$/.test(text) ? Number(text) : NaN))
-    .pipe(schema);
 }
 
 const systemText = z.string('must be a string').refine((text): boolean => !text.includes('\0'), 'must not hold NUL');
 const path = systemText.min(1, 'must not be empty').max(LONGEST_PATH);
 const ranks = wholeNumber(1, MOST_RANKS);
-const args = z.record(z.string(), z.unknown()).default({});
-const argText = z.record(z.string(), z.string()).default({});
+const args = z.record(z.string(), z.unknown()).default({}).describe("JSON values, each of its default's type.");
+const argText = z.record(z.string(), z.string()).default({}).describe('Arguments as typed on a command line.');
 
 export const jobRequestSchema = z.strictObject({
-  program: path,
+  program: path.describe('A file on the server.'),
   ranks,
   args,
-  /** Arguments as typed on a command line, each read by the type of its default. */
   argText,
   seed: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional(),
   name: z
@@ -46,7 +36,7 @@ export const jobRequestSchema = z.strictObject({
     .regex(new RegExp(`^\\P{Cc}{1,${LONGEST_NAME}}$`, 'u'), `must be 1 to ${LONGEST_NAME} printable characters`)
     .optional(),
   env: z.record(z.string().regex(/^[^=\0]+$/), systemText).default({}),
-  cwd: path.optional(),
+  cwd: path.optional().describe("The ranks' working directory, and the base of a relative `program`."),
   protocol: z
     .enum(['waves', 'none'], {
       error: ({ input }): string =>
@@ -60,7 +50,8 @@ export const jobRequestSchema = z.strictObject({
       (text): boolean => text === 'off' || text === 'auto' || parseDurationMs(text) >= 1,
       'must be "off", "auto", or a duration of at least 1ms, such as 200ms, 30s, 5m or 1h',
     )
-    .default('30s'),
+    .default('30s')
+    .describe('The time between waves, such as `200ms` or `5m`; `auto`; or `off`.'),
   keep: wholeNumber(1, MOST_KEPT_WAVES).default(5),
 });
 export type JobRequest = z.input<typeof jobRequestSchema>;
@@ -86,20 +77,8 @@ export type JobChange = z.output<typeof jobChangeSchema>;
 export const waveChangeSchema = z.strictObject({ pinned: z.boolean() });
 export type WaveChange = z.output<typeof waveChangeSchema>;
 
-export const waveNumberSchema = fromQuery(z.int('must be the number of a wave'));
+export const ticketRequestSchema = z.strictObject({ role: roleSchema });
+export type TicketRequest = z.output<typeof ticketRequestSchema>;
 
-export const pageQuerySchema = z.strictObject({
-  cursor: fromQuery(z.int('must be the "next" of an earlier page')).optional(),
-  limit: fromQuery(wholeNumber(1, LARGEST_PAGE)).default(DEFAULT_PAGE),
-});
-export type PageQuery = z.output<typeof pageQuerySchema>;
-
-export const jobsQuerySchema = pageQuerySchema.extend({ status: jobStatusSchema.optional() });
-export type JobsQuery = z.output<typeof jobsQuerySchema>;
-
-/** With `values=text` each value is a string that holds its JSON, for readers that pass it on unparsed. */
-export const outputQuerySchema = pageQuerySchema.extend({ values: z.enum(['json', 'text']).default('json') });
-export type OutputQuery = z.output<typeof outputQuerySchema>;
-
-export const eventsQuerySchema = z.strictObject({ job: z.string().optional() });
-export type EventsQuery = z.output<typeof eventsQuerySchema>;
+export const signInRequestSchema = z.strictObject({ ticket: z.string() });
+export type SignInRequest = z.output<typeof signInRequestSchema>;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { all, pages } from '#libs/client';
 import type { Job } from '#libs/contracts';
 import { hasJobs, withControlPlane } from '../connection.ts';
 import { LogTail, watch } from '../follow/watch.ts';
@@ -8,17 +9,11 @@ import { outputLines, printJson, resultLines, showLogLine } from '../terminal/va
 import { describeJob, jobsTable, ranksTable, wavesTable } from '../terminal/views.ts';
 import { type JobContext, addJobCommand } from './job-command.ts';
 
-async function collect<Item>(pages: AsyncIterable<Item[]>): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const page of pages) items.push(...page);
-  return items;
-}
-
 async function listJobs(options: GlobalOptions): Promise<void> {
   let jobs: Job[] = [];
   if (hasJobs(options)) {
     await withControlPlane(options, 'manage', async ({ client }): Promise<void> => {
-      jobs = await collect(client.jobs());
+      jobs = await all((paging) => client.jobs(paging));
     });
   }
   if (options.json) await printJson(jobs);
@@ -27,14 +22,14 @@ async function listJobs(options: GlobalOptions): Promise<void> {
 }
 
 async function showStatus({ client, job, options }: JobContext<unknown>): Promise<boolean> {
-  const ranks = await collect(client.ranks(job.id));
+  const ranks = await all((paging) => client.ranks(job.id, paging));
   if (options.json) return printJson([{ ...job, ranks }]);
   const result = job.status === 'succeeded' ? await client.result(job.id) : undefined;
   return stdout.print([...describeJob(job, result), '', ...ranksTable(ranks)]);
 }
 
 async function listWaves({ client, job, options }: JobContext<unknown>): Promise<void> {
-  const waves = await collect(client.waves(job.id));
+  const waves = await all((paging) => client.waves(job.id, paging));
   if (options.json) await printJson(waves);
   else if (waves.length > 0) await stdout.print(wavesTable(waves, job));
   else await stderr.print([`Job ${job.id} has no waves.`]);
@@ -58,7 +53,7 @@ async function printOutput({ client, job, options }: JobContext<{ result?: true 
     await stdout.print(resultLines(job.id, await client.result(job.id), asJson));
     return;
   }
-  for await (const page of client.output(job.id, 0)) {
+  for await (const page of pages((paging) => client.output(job.id, paging))) {
     if (!(await stdout.print(outputLines(page, asJson)))) return;
   }
 }

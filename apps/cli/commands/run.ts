@@ -65,7 +65,7 @@ async function startAndFollow(command: Command, purpose: Purpose, start: Start):
 }
 
 async function newestSuspended(client: Client): Promise<string> {
-  const job = await client.newestJob('suspended');
+  const [job] = (await client.jobs({ status: 'suspended', limit: 1 })).items;
   if (!job) throw new UsageError('No job is suspended. To resume one that has failed, give its id.');
   return job.id;
 }
@@ -99,7 +99,7 @@ export function addRunCommands(program: Command): void {
       const { ranks, arg: argText = {}, env = {}, seed, name, protocol, transport, every, keep } = options;
       const code = { program: resolve(path), cwd: process.cwd(), env, args: {}, argText };
       const request = { ...code, ranks, seed, name, protocol, transport, every, keep };
-      return startAndFollow(command, code, (client, owner) => client.submit(request, owner));
+      return startAndFollow(command, { code, ranks }, (client, session) => client.submit(request, { session }));
     });
 
   program
@@ -111,7 +111,7 @@ export function addRunCommands(program: Command): void {
     .addHelpText('after', examples('resume', 'resume nightly --detach'))
     .action((job: string | undefined, _: unknown, command: Command) =>
       startAndFollow(command, 'run', async (client, owner) =>
-        client.resume(job ?? (await newestSuspended(client)), owner),
+        client.resume(job ?? (await newestSuspended(client)), { session: owner }),
       ),
     );
 
@@ -128,7 +128,7 @@ export function addRunCommands(program: Command): void {
     .addHelpText('after', examples('restart nightly --wave 7', 'restart nightly --wave 7 --program fixed.ts'))
     .action((job: string, { wave, ranks, arg: argText, program: path }: RestartOptions, command: Command) =>
       startAndFollow(command, 'run', (client, owner) =>
-        client.restart(job, { wave, ranks, argText, program: path && resolve(path) }, owner),
+        client.restart(job, { wave, ranks, argText, program: path && resolve(path) }, { session: owner }),
       ),
     );
 }

@@ -1,4 +1,4 @@
-import { type Client, ConnectionError } from '#libs/client';
+import { type Client, ConnectionError, pages } from '#libs/client';
 import type { Job } from '#libs/contracts';
 import { EXIT } from '../exit.ts';
 import { stderr, stdout } from '../terminal/streams.ts';
@@ -100,7 +100,7 @@ export class Foreground implements SignalListener {
     const mark = `${head?.wave} ${hasStopped(status)}`;
     if (mark === this.outputMark) return;
     this.outputMark = mark;
-    for await (const page of this.client.output(id, this.printedOutput)) {
+    for await (const page of pages((paging) => this.client.output(id, paging), this.printedOutput)) {
       const lines = outputLines(page, this.options.json);
       // With nobody to read it, the output is kept for `resume`.
       if (!(await this.progress.area.aside((): Promise<boolean> => stdout.print(lines)))) return this.onSuspend();

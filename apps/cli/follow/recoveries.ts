@@ -1,4 +1,4 @@
-import type { Client } from '#libs/client';
+import { type Client, all } from '#libs/client';
 import type { Attempt, Job } from '#libs/contracts';
 import { stderr } from '../terminal/streams.ts';
 import { duration, oneLine } from '../terminal/text.ts';
@@ -25,8 +25,7 @@ export class Recoveries {
 
   async news(job: Job): Promise<string[]> {
     if (job.attempt <= this.told) return [];
-    const attempts: Attempt[] = [];
-    for await (const page of this.client.attempts(job.id, this.told - 1)) attempts.push(...page);
+    const attempts = await all((paging) => this.client.attempts(job.id, paging), this.told - 1);
     const lines: string[] = [];
     for (const [index, attempt] of attempts.entries()) {
       const previous = attempts[index - 1];

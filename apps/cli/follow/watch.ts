@@ -1,5 +1,5 @@
-import type { Client } from '#libs/client';
-import type { Job, JobStatus, LogLine } from '#libs/contracts';
+import { type Client, pages } from '#libs/client';
+import type { Job, JobStatus, LogLine, ServerEvent } from '#libs/contracts';
 
 /** As often as ranks report. */
 const POLL_MS = 250;
@@ -14,7 +14,9 @@ export function hasStopped(status: JobStatus): status is StoppedStatus {
 export async function* watch(client: Client, id: string, wakeOn: 'job' | 'wave' = 'job'): AsyncGenerator<Job> {
   const subscription = new AbortController();
   let wake = (): void => {};
-  await client.subscribe(id, ({ type }): unknown => (type === wakeOn || type === 'job') && wake(), subscription.signal);
+  const onEvent = ({ type }: ServerEvent): unknown => (type === wakeOn || type === 'job') && wake();
+  // Events only cut the wait short. Whatever breaks their stream also fails the next read.
+  client.follow({ job: id, onEvent, onConnection: () => wake(), signal: subscription.signal }).catch((): void => {});
   try {
     for (;;) {
       const woken = new Promise<void>((resolve) => (wake = resolve));
@@ -40,7 +42,7 @@ export class LogTail {
   /** It ends even if the ranks print faster than it reads. */
   async *catchUp({ id, lastLogLine }: Job): AsyncGenerator<LogLine[]> {
     if (this.lastRead >= lastLogLine) return;
-    for await (const lines of this.client.logs(id, this.lastRead)) {
+    for await (const lines of pages((paging) => this.client.logs(id, paging), this.lastRead)) {
       this.lastRead = lines.at(-1)!.id;
       yield lines;
       if (this.lastRead >= lastLogLine) return;
