@@ -101,7 +101,7 @@ export async function loadGraph(options: Options, rank: number, size: number): P
 
   let digest = options.vertices && (await readVertices(options.vertices, vertexOf));
   const listed = vertices.count;
-  const warn = (note: string): void => void (rank === 0 && console.warn(note));
+  const warn = rank === 0 ? console.warn : (): void => {};
   digest += await readEdges(options.edges, { weighted, warn }, (source, target, weight) => {
     if (weighted && weight < 0) throw new BadLine(`the weight is ${weight}, and shortest paths need 0 or more.`);
     batch.ids[2 * batch.length] = source;
