@@ -44,7 +44,7 @@ const CASES = {
         '  else await new Promise((go) => setTimeout(go, 50)).then(() => comm.send(0, new Int8Array(2)));\n  return "done";\n},',
     ),
     status: 1,
-    says: [/recvInto: the message from rank 1 does not fit/, /at job\.ts:4:\d+/],
+    says: [/recvInto, from rank 1: .*does not fit/, /at job\.ts:4:\d+/],
   },
   'mismatched collectives': {
     source: define('async step({ comm }) {\n  await (comm.rank ? comm.barrier() : comm.allreduce(1, "sum"));\n},'),

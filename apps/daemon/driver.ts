@@ -4,7 +4,8 @@ import type { WorkerWire } from '#libs/transport';
 import type { Board } from './board.ts';
 
 const SPIN_MS = 0.05;
-const POLLS_PER_CLOCK_READ = 16;
+/** A few microseconds. After that each poll offers the core to others, in case the sender is waiting for it. */
+const BARE_POLLS = 64;
 const NAP_MS = 1;
 const YIELD_EVERY_MS = 1;
 /** A wait this long is worth showing, and worth checking for a deadlock. */
@@ -86,9 +87,11 @@ export class Driver {
   private spin(): PollResult {
     const untilMs = this.nowMs + SPIN_MS;
     this.board.beginWait(this.nowMs);
-    for (let polls = 1; ; polls++) {
-      if (this.crowded) this.wire.yieldCpu();
-      if (this.crowded || polls % POLLS_PER_CLOCK_READ === 0) this.nowMs = performance.now();
+    for (let polls = this.crowded ? BARE_POLLS : 0; ; polls++) {
+      if (polls >= BARE_POLLS) {
+        this.wire.yieldCpu();
+        this.nowMs = performance.now();
+      }
       const result = this.rank.poll();
       if (result !== 'blocked' || this.nowMs >= untilMs) return result;
     }

@@ -139,7 +139,7 @@ export function hasElements(type: ViewType): boolean {
 
 /** Whether `target` can hold the elements of an array of this type as they are. */
 export function accepts(target: TypedArray, type: ViewType): boolean {
-  return viewTypeOf(target) === type || target[Symbol.toStringTag] === (type === BUFFER ? UINT8 : type).name;
+  return target[Symbol.toStringTag] === (type === BUFFER ? UINT8 : type).name;
 }
 
 export function bufferOf(view: View): ArrayBufferLike {

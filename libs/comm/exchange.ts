@@ -1,6 +1,6 @@
 import { CommError } from './errors.ts';
 import type { Group } from './group.ts';
-import { ANY_SOURCE, type Entry } from './match-queue.ts';
+import { ANY_SOURCE, type Pattern } from './match-queue.ts';
 import type { Message } from './message.ts';
 import { DONE, type Post } from './post.ts';
 import { Receive, type Reader } from './receive.ts';
@@ -67,7 +67,7 @@ export class Exchange implements Reader<unknown, Take | undefined> {
     return take ? take(message) : this.post.decode(message);
   }
 
-  describe({ source }: Entry): string {
+  describe({ source }: Pattern): string {
     const call = describeCall(this.signature, this.length);
     return source === ANY_SOURCE ? call : `${call} for rank ${source}`;
   }

@@ -9,8 +9,8 @@ export interface Link {
   transmit(peer: number, context: number, tag: Tag, signature: number, length: number, value: unknown): boolean;
   /** Follows a `transmit` that gave false. */
   awaitCredit(peer: number, resume: () => void): void;
-  /** Takes in one frame, which may lead to `Post.arrive`. False when none is waiting. */
-  pull(): boolean;
+  /** The next message to have arrived, if any. Read it, or `keep` it, before asking for another. */
+  nextMessage(): Message | undefined;
   onConsumed(message: Message): void;
   onProbed(message: Message): void;
   /** The program cannot use what has arrived, so its senders must not be held up. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Entry, MatchQueue } from './match-queue.ts';
+import { MatchQueue } from './match-queue.ts';
 
 const entry = (wildcards) =>
   fc
@@ -9,7 +9,7 @@ const entry = (wildcards) =>
       fc.integer({ min: wildcards ? -1 : 0, max: 8 }),
       fc.oneof(fc.integer({ min: wildcards ? -1 : 0, max: 8 }), fc.constantFrom('1', '-1', 'a')),
     )
-    .map((fields) => new Entry(...fields));
+    .map(([context, source, tag]) => ({ context, source, tag, order: -1 }));
 
 const fits = (a, b) => a === b || a === -1 || b === -1;
 

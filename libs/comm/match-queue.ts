@@ -11,21 +11,15 @@ export interface Pattern {
   readonly tag: Tag;
 }
 
-/** A pattern that can wait in one `MatchQueue`. */
-export class Entry implements Pattern {
-  previous: this | undefined = undefined;
-  next: this | undefined = undefined;
+/** A pattern that can wait in one `MatchQueue`. It is no base class, because V8 is slow to construct derived ones. */
+export interface Entry<Item> extends Pattern {
+  previous: Item | undefined;
+  next: Item | undefined;
   /** Its place in the queue's order, or -1 while it is in none. */
-  order = -1;
-
-  constructor(
-    readonly context: number,
-    public source: number,
-    readonly tag: Tag,
-  ) {}
+  order: number;
 }
 
-function overlap(a: Pattern, b: Pattern): boolean {
+export function overlap(a: Pattern, b: Pattern): boolean {
   return (
     a.context === b.context &&
     (a.source === b.source || a.source === ANY_SOURCE || b.source === ANY_SOURCE) &&
@@ -49,7 +43,7 @@ function keysThatAccept({ context, source, tag }: Pattern): string[] {
 const SCAN_LIMIT = 48;
 
 /** Waiting messages, or waiting receives, in order. Finding the first match takes constant time on average. */
-export class MatchQueue<Item extends Entry> {
+export class MatchQueue<Item extends Entry<Item>> {
   size = 0;
   first: Item | undefined = undefined;
   private last: Item | undefined = undefined;

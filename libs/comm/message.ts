@@ -1,6 +1,6 @@
 import { regionOf } from '#libs/codec';
 import type { Region, Slot, Tag } from '#libs/contracts';
-import { Entry } from './match-queue.ts';
+import type { Entry } from './match-queue.ts';
 
 /** The program's own messages on the job's `comm`. Each communicator has two contexts; odd ones carry collectives. */
 export const WORLD_CONTEXT = 0;
@@ -33,15 +33,18 @@ export function allocate(byteLength: number): Slot {
 const LOOP_COPY_BYTES = 128;
 
 /** A message that has arrived. Until `keep` is called, its encoded payload may still lie in the channel. */
-export class Message extends Entry {
+export class Message implements Entry<Message> {
+  previous: Message | undefined = undefined;
+  next: Message | undefined = undefined;
+  order = -1;
   forHandler = false;
   /** What consuming it gives back to its sender. Zero for a message that no channel carried in this attempt. */
   creditBytes = 0;
 
   constructor(
-    context: number,
-    source: number,
-    tag: Tag,
+    readonly context: number,
+    readonly source: number,
+    readonly tag: Tag,
     /** Which collective call it is part of, if any. */
     readonly signature: number,
     /** For a collective, its operands' length. Otherwise the size that a probe reports. */
@@ -52,9 +55,7 @@ export class Message extends Entry {
     public offset: number,
     readonly byteLength: number,
     private kept: boolean,
-  ) {
-    super(context, source, tag);
-  }
+  ) {}
 
   get payload(): Uint8Array {
     return this.region.bytes.subarray(this.offset, this.offset + this.byteLength);

@@ -4,21 +4,21 @@ import type { Filled, PointToPointCalls, Probed, Received } from './api.ts';
 import { ANY, checkCaller, checkPeer, checkTag } from './checks.ts';
 import { CommError, show } from './errors.ts';
 import type { Group } from './group.ts';
-import { ANY_SOURCE, ANY_TAG, type Entry } from './match-queue.ts';
+import { ANY_SOURCE, ANY_TAG, type Pattern } from './match-queue.ts';
 import type { Message } from './message.ts';
 import { DONE, type Post } from './post.ts';
 import { Receive, type Reader } from './receive.ts';
 
-function describe(call: string, { source, tag }: Entry): string {
+function describe(call: string, { source, tag }: Pattern): string {
   return `${call}(from ${source === ANY_SOURCE ? 'ANY' : source}, tag ${tag === ANY_TAG ? 'ANY' : show(tag)})`;
 }
 
-const valueReader: Reader<Received, PointToPoint> = {
+const valueReader: Reader<Received<never>, PointToPoint> = {
   role: 'program',
   read: (message, { group, post }) => ({
     source: group.ranks[message.source],
     tag: message.tag,
-    data: post.decode(message),
+    data: post.decode(message) as never,
   }),
   describe: (receive) => describe('recv', receive),
 };
@@ -39,20 +39,13 @@ class FillingReader implements Reader<Filled, TypedArray> {
     try {
       return { source: group.ranks[source], tag, length: post.codec.decodeInto(target, region, offset, byteLength) };
     } catch (error) {
-      throw new CommError(
-        `recvInto: the message from rank ${group.ranks[source]} does not fit: ${(error as Error).message}`,
-      );
+      throw new CommError(`recvInto, from rank ${group.ranks[source]}: ${(error as Error).message}`);
     }
   }
 
-  describe(receive: Entry): string {
+  describe(receive: Pattern): string {
     return describe('recvInto', receive);
   }
-}
-
-/** What a receive from nobody reports as its tag. */
-function tagFromNobody(tag: unknown): Tag {
-  return tag === ANY || tag === undefined ? 0 : (tag as Tag);
 }
 
 /** Sends, receives and probes. They catch their own errors, because an `async` method would cost each call a promise. */
@@ -83,11 +76,8 @@ export class PointToPoint implements PointToPointCalls {
       if (signal !== undefined && !(signal instanceof AbortSignal)) {
         throw new CommError(`recv: signal must be an AbortSignal, but is ${show(signal)}.`);
       }
-      return this.receiveValue(
-        this.pattern('recv', arguments.length > 0 ? from : ANY, tag, valueReader, this),
-        tag,
-        signal,
-      );
+      const source = this.checkSource('recv', arguments.length > 0 ? from : ANY);
+      return this.receiveValue(source, this.checkWantedTag('recv', tag), signal);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -95,11 +85,15 @@ export class PointToPoint implements PointToPointCalls {
 
   recvInto(target: TypedArray, from?: unknown, tag: unknown = ANY): Promise<Filled> {
     try {
-      if (!isTypedArray(target))
+      if (!isTypedArray(target)) {
         throw new CommError(`recvInto: the buffer must be a typed array, but is ${show(target)}.`);
-      const receive = this.pattern('recvInto', arguments.length > 1 ? from : ANY, tag, this.fillingReader, target);
-      if (receive) return this.post.receive(receive);
-      return Promise.resolve({ source: null as never, tag: tagFromNobody(tag), length: 0 });
+      }
+      const source = this.checkSource('recvInto', arguments.length > 1 ? from : ANY);
+      const wanted = this.checkWantedTag('recvInto', tag);
+      if (source === null) return Promise.resolve({ ...fromNobody(wanted), length: 0 });
+      const message = this.post.takeIfNext(this.group.context, source, wanted);
+      if (message) return Promise.resolve(this.fillingReader.read(message, target));
+      return this.post.receive(new Receive(this.group.context, source, wanted, this.fillingReader, target));
     } catch (error) {
       return Promise.reject(error);
     }
@@ -108,9 +102,10 @@ export class PointToPoint implements PointToPointCalls {
   sendrecv(to: unknown, data: unknown, from: unknown, tag: unknown = 0): Promise<Received<never>> {
     try {
       // Checked first, so that a bad source sends nothing.
-      const receive = this.pattern('sendrecv', from, tag, valueReader, this);
+      const source = this.checkSource('sendrecv', from);
+      const wanted = this.checkWantedTag('sendrecv', tag);
       const sent = this.transmit('sendrecv', to, data, tag);
-      const received = this.receiveValue(receive, tag, undefined);
+      const received = this.receiveValue(source, wanted, undefined);
       return sent === DONE ? received : Promise.all([received, sent]).then(([message]) => message);
     } catch (error) {
       return Promise.reject(error);
@@ -119,8 +114,10 @@ export class PointToPoint implements PointToPointCalls {
 
   probe(from?: unknown, tag: unknown = ANY): Promise<Probed | undefined> {
     try {
-      const probe = this.pattern('probe', arguments.length > 0 ? from : ANY, tag, probeReader, this);
-      return probe ? this.post.probe(probe) : Promise.resolve(undefined);
+      const source = this.checkSource('probe', arguments.length > 0 ? from : ANY);
+      const wanted = tag === ANY ? ANY_TAG : checkTag('probe', tag);
+      if (source === null) return Promise.resolve(undefined);
+      return this.post.probe(new Receive(this.group.context, source, wanted, probeReader, this));
     } catch (error) {
       return Promise.reject(error);
     }
@@ -137,33 +134,28 @@ export class PointToPoint implements PointToPointCalls {
     return this.post.send(members[peer], contexts[peer], checkedTag, 0, length, data);
   }
 
-  private receiveValue(
-    receive: Receive<Received, PointToPoint> | undefined,
-    tag: unknown,
-    signal: AbortSignal | undefined,
-  ): Promise<Received<never>> {
-    if (receive) return this.post.receive(receive, signal) as Promise<Received<never>>;
-    return Promise.resolve({ source: null, tag: tagFromNobody(tag), data: undefined } as never);
+  private receiveValue(source: number | null, tag: Tag, signal: AbortSignal | undefined): Promise<Received<never>> {
+    if (source === null) return Promise.resolve({ ...fromNobody(tag), data: undefined as never });
+    const { context } = this.group;
+    const message = signal ? undefined : this.post.takeIfNext(context, source, tag);
+    if (message) return Promise.resolve(valueReader.read(message, this));
+    return this.post.receive(new Receive(context, source, tag, valueReader, this), signal);
   }
 
-  /** Undefined when the source is nobody. */
-  private pattern<Value, Argument>(
-    call: string,
-    from: unknown,
-    tag: unknown,
-    reader: Reader<Value, Argument>,
-    argument: Argument,
-  ): Receive<Value, Argument> | undefined {
-    const { group, post } = this;
-    checkCaller(call, post);
-    const wantedTag = tag === ANY ? ANY_TAG : checkTag(call, tag);
-    if (from === null) return undefined;
-    if (post.hasHandler(group.context, wantedTag) && reader.role !== 'probe') {
-      throw new CommError(
-        `${call}: messages with the tag ${show(tag)} go to their handler in "on", never to a receive.`,
-      );
-    }
-    const source = from === ANY ? ANY_SOURCE : group.state.members[checkPeer(call, 'source', from, this.size)];
-    return new Receive(group.context, source, wantedTag, reader, argument);
+  /** Gives the source's rank in the job. */
+  private checkSource(call: string, from: unknown): number | null {
+    checkCaller(call, this.post);
+    if (from === null) return null;
+    return from === ANY ? ANY_SOURCE : this.group.state.members[checkPeer(call, 'source', from, this.size)];
   }
+
+  private checkWantedTag(call: string, tag: unknown): Tag {
+    const wanted = tag === ANY ? ANY_TAG : checkTag(call, tag);
+    if (!this.post.hasHandler(this.group.context, wanted)) return wanted;
+    throw new CommError(`${call}: messages with the tag ${show(tag)} go to their handler in "on", never to a receive.`);
+  }
+}
+
+function fromNobody(tag: Tag): Pick<Received, 'source' | 'tag'> {
+  return { source: null as never, tag: tag === ANY_TAG ? 0 : tag };
 }

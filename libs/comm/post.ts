@@ -2,7 +2,7 @@ import type { Codec } from '#libs/codec';
 import type { Tag } from '#libs/contracts';
 import { Operation, type Completions } from './completions.ts';
 import type { Link } from './link.ts';
-import { ANY_SOURCE, ANY_TAG, MatchQueue, type Pattern } from './match-queue.ts';
+import { ANY_SOURCE, ANY_TAG, MatchQueue, overlap, type Pattern } from './match-queue.ts';
 import { isCollectiveContext, WORLD_CONTEXT, type Message } from './message.ts';
 import type { Receive } from './receive.ts';
 
@@ -68,11 +68,34 @@ export class Post {
     return this.completions.promise(operation);
   }
 
+  /**
+   * The common case, at half the cost of a `Receive`: nothing else is waiting, and the next message is the one wanted.
+   * The message that it gives has been consumed.
+   */
+  takeIfNext(context: number, source: number, tag: Tag): Message | undefined {
+    if (this.posted.size > 0 || this.unexpected.size > 0 || this.completions.journal) return undefined;
+    const message = this.link.nextMessage();
+    if (!message) return undefined;
+    if (overlap(message, { context, source, tag }) && !this.hasHandler(context, message.tag)) {
+      this.link.onConsumed(message);
+      return message;
+    }
+    this.arrive(message);
+    return undefined;
+  }
+
+  /** Takes in one message. False when none is waiting. */
+  pull(): boolean {
+    const message = this.link.nextMessage();
+    if (message) this.arrive(message);
+    return message !== undefined;
+  }
+
   probe<Value, Argument>(typed: Receive<Value | undefined, Argument>): Promise<Value | undefined> {
     const probe = typed as Receive;
     const { operation } = typed;
     // Before it is numbered: an arrival may stop the journal, which would then hold the probe without its outcome.
-    while (this.link.pull());
+    while (this.pull());
     this.completions.number(operation);
     probe.isChoice = true;
     const choice = this.completions.journal?.recallChoice(operation.id);
@@ -138,7 +161,7 @@ export class Post {
     }
     this.posted.push(receive);
     // Frames are taken only as far as needed, so most are decoded straight from the channel.
-    while (receive.order !== -1 && this.link.pull());
+    while (receive.order !== -1 && this.pull());
   }
 
   private complete({ operation, reader, argument, isChoice }: Receive, message: Message): void {

@@ -1,6 +1,6 @@
 import type { Tag } from '#libs/contracts';
 import { Operation } from './completions.ts';
-import { Entry } from './match-queue.ts';
+import type { Entry, Pattern } from './match-queue.ts';
 import type { Message } from './message.ts';
 
 /** What a kind of call does with its message. One is shared by many receives, so that none needs a closure. */
@@ -9,24 +9,25 @@ export interface Reader<Value, Argument> {
   readonly role: 'program' | 'probe' | 'collective';
   read(message: Message, argument: Argument): Value;
   /** The call, as a deadlock report shows it. */
-  describe(receive: Entry, argument: Argument): string;
+  describe(pattern: Pattern, argument: Argument): string;
 }
 
-export class Receive<Value = unknown, Argument = unknown> extends Entry {
+export class Receive<Value = unknown, Argument = unknown> implements Entry<Receive> {
+  previous: Receive | undefined = undefined;
+  next: Receive | undefined = undefined;
+  order = -1;
   readonly operation = new Operation<Value>();
   /** Timing decides its outcome, so a journal must note it. */
   isChoice = false;
   stopListening: (() => void) | undefined = undefined;
 
   constructor(
-    context: number,
-    source: number,
-    tag: Tag,
+    readonly context: number,
+    public source: number,
+    readonly tag: Tag,
     readonly reader: Reader<Value, Argument>,
     readonly argument: Argument,
-  ) {
-    super(context, source, tag);
-  }
+  ) {}
 
   describe(): string {
     return this.reader.describe(this, this.argument);

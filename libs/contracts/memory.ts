@@ -15,9 +15,10 @@ export interface Slot {
   readonly offset: number;
 }
 
-/** Takes one frame. Its bytes are valid only during the call, which may send but must not poll. */
-export interface FrameSink {
-  onFrame(source: number, region: Region, offset: number, byteLength: number): void;
+/** A frame that has arrived. It and its bytes are valid until the wire is next polled or waited on. */
+export interface Frame extends Slot {
+  readonly source: number;
+  readonly byteLength: number;
 }
 
 /**
@@ -29,6 +30,6 @@ export interface Wire {
   reserve(peer: number, byteLength: number): Slot;
   /** Sends the frame that was last reserved. */
   commit(): void;
-  /** Hands over at most one frame, taking peers in turn. False when none is waiting. */
-  poll(sink: FrameSink): boolean;
+  /** The next frame that is waiting, taking peers in turn. */
+  poll(): Frame | undefined;
 }

@@ -1,6 +1,6 @@
 import { Codec } from '#libs/codec';
 import { alignUp, allocate, CommError, Message, type Link } from '#libs/comm';
-import type { FrameSink, Region, Tag, Wire } from '#libs/contracts';
+import type { Frame, Tag, Wire } from '#libs/contracts';
 import type { Protocol } from '#libs/protocol';
 import { ReceiveCredit, SendCredit } from './credit.ts';
 import { Failure } from './failure.ts';
@@ -29,7 +29,7 @@ class Channel {
 }
 
 /** Turns messages into frames and back: numbering, stamps and flow control. */
-export class Channels implements Link, FrameSink {
+export class Channels implements Link {
   /** Markers are left out of both counts, because they never let a program move. */
   framesSent = 0;
   framesArrived = 0;
@@ -98,7 +98,8 @@ export class Channels implements Link, FrameSink {
     this.traffic[2 * peer]++;
     this.traffic[2 * peer + 1] += payloadBytes;
     if (peer === this.rank) {
-      this.onFrame(peer, region, offset, frameBytes);
+      const message = this.read({ source: peer, region, offset, byteLength: frameBytes });
+      if (message) this.owner.deliver(message);
       return true;
     }
     this.wire.commit();
@@ -119,44 +120,12 @@ export class Channels implements Link, FrameSink {
     else this.sendNotice(peer, FrameKind.marker, wave);
   }
 
-  pull(): boolean {
-    return this.wire.poll(this);
-  }
-
-  onFrame(source: number, region: Region, offset: number, byteLength: number): void {
-    const { words, doubles } = region;
-    const at = offset >>> 2;
-    const kind = words[at + Word.kind];
-    const number = doubles[(offset >>> 3) + NUMBER_FIELD];
-    if (kind === FrameKind.marker) return this.owner.protocol.onMarker(source, number);
-    this.framesArrived++;
-    const channel = this.channel(source);
-    if (kind === FrameKind.credit) return channel.sendCredit.onGrant(number);
-
-    const sequence = channel.arrived++;
-    if (words[at + Word.sequence] !== (sequence | 0)) {
-      return this.owner.fail(
-        new Failure('broken', `message ${sequence} from rank ${source} is missing from its channel`),
-      );
+  nextMessage(): Message | undefined {
+    for (let frame = this.wire.poll(); frame; frame = this.wire.poll()) {
+      const message = this.read(frame);
+      if (message) return message;
     }
-    const hasStringTag = kind === FrameKind.stringTag;
-    const payloadAt = hasStringTag ? HEADER_BYTES + alignUp(number) : HEADER_BYTES;
-    const message = new Message(
-      words[at + Word.context],
-      source,
-      hasStringTag ? (this.tagCodec.decode(region, offset + HEADER_BYTES, number) as string) : compact(number),
-      words[at + Word.signature],
-      words[at + Word.length],
-      sequence,
-      words[at + Word.stamp],
-      region,
-      offset + payloadAt,
-      byteLength - payloadAt,
-      source === this.rank,
-    );
-    this.charge(channel, message, byteLength + MESSAGE_OVERHEAD_BYTES);
-    if (this.owner.protocol.onArrival(message)) this.owner.deliver(message);
-    else this.refund(message);
+    return undefined;
   }
 
   onConsumed(message: Message): void {
@@ -178,6 +147,42 @@ export class Channels implements Link, FrameSink {
 
   failJob(reason: string): void {
     this.owner.fail(new Failure('fatal', reason));
+  }
+
+  /** Undefined for a frame that is not the program's. */
+  private read({ source, region, offset, byteLength }: Frame): Message | undefined {
+    const { words, doubles } = region;
+    const at = offset >>> 2;
+    const kind = words[at + Word.kind];
+    const number = doubles[(offset >>> 3) + NUMBER_FIELD];
+    if (kind === FrameKind.marker) return void this.owner.protocol.onMarker(source, number);
+    this.framesArrived++;
+    const channel = this.channel(source);
+    if (kind === FrameKind.credit) return void channel.sendCredit.onGrant(number);
+
+    const sequence = channel.arrived++;
+    if (words[at + Word.sequence] !== (sequence | 0)) {
+      return void this.owner.fail(
+        new Failure('broken', `message ${sequence} from rank ${source} is missing from its channel`),
+      );
+    }
+    const hasStringTag = kind === FrameKind.stringTag;
+    const payloadAt = hasStringTag ? HEADER_BYTES + alignUp(number) : HEADER_BYTES;
+    const message = new Message(
+      words[at + Word.context],
+      source,
+      hasStringTag ? (this.tagCodec.decode(region, offset + HEADER_BYTES, number) as string) : compact(number),
+      words[at + Word.signature],
+      words[at + Word.length],
+      sequence,
+      words[at + Word.stamp],
+      region,
+      offset + payloadAt,
+      byteLength - payloadAt,
+      source === this.rank,
+    );
+    this.charge(channel, message, byteLength + MESSAGE_OVERHEAD_BYTES);
+    return this.owner.protocol.onArrival(message) ? message : void this.refund(message);
   }
 
   private channel(peer: number): Channel {

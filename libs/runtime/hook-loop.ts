@@ -137,14 +137,14 @@ export class HookLoop {
 
   private async takeTurns(): Promise<void> {
     const { program, host, turns, checkpointer, messaging, readCommands } = this.parts;
-    const { link } = messaging.post;
+    const { post } = messaging;
     const hasHandlers = program.on !== undefined;
     for (;;) {
       if (host.shouldYield()) await host.yield();
       // In this order, a host that warns the rank reads a position that is at most one step old.
       this.publishPosition();
       readCommands();
-      if (hasHandlers || checkpointer.protocol.listening) while (link.pull());
+      if (hasHandlers || checkpointer.protocol.listening) while (post.pull());
       if (this.restoring) this.followReplay();
       if (this.halted) return;
 

@@ -109,12 +109,13 @@ export class Rank implements ChannelOwner {
     if (loop.halted) return 'free';
     const settledBefore = completions.settledCount;
     this.readCommands();
-    do {
+    for (let more = true; more;) {
+      more = this.post.pull();
       if (loop.restoring) loop.followReplay();
       if (completions.settledCount !== settledBefore || completions.settleNext() || loop.resumeIfReady())
         return 'resumed';
       if (!loop.waiter && completions.outstanding === 0 && !this.protocol.listening) return 'free';
-    } while (this.channels.pull());
+    }
 
     // Records wait for the outside world, and a rank that holds for the aim is about to go on.
     const { waiter } = loop;

@@ -1,13 +1,7 @@
 import { regionOf } from '#libs/codec';
-import type { FrameSink, Region, Slot, Wire } from '#libs/contracts';
+import type { Frame, Slot, Wire } from '#libs/contracts';
 import { Pipe } from './agenda.ts';
 import type { World } from './world.ts';
-
-interface Frame {
-  readonly source: number;
-  readonly region: Region;
-  readonly byteLength: number;
-}
 
 /** One rank's channels in one attempt. Attempts share no wires, as with the real transports. */
 export class SimulatedWire implements Wire {
@@ -26,7 +20,7 @@ export class SimulatedWire implements Wire {
 
   reserve(peer: number, byteLength: number): Slot {
     const region = regionOf(new ArrayBuffer(Math.ceil(byteLength / 8) * 8));
-    this.reserved = { peer, frame: { source: this.rank, region, byteLength } };
+    this.reserved = { peer, frame: { source: this.rank, region, offset: 0, byteLength } };
     return { region, offset: 0 };
   }
 
@@ -43,17 +37,13 @@ export class SimulatedWire implements Wire {
     this.onArrival();
   }
 
-  poll(sink: FrameSink): boolean {
-    if (this.taken === this.inbox.length) return false;
-    const { source, region, byteLength } = this.inbox[this.taken++];
-    if (this.taken === this.inbox.length) {
-      this.inbox = [];
-      this.taken = 0;
-    }
-    sink.onFrame(source, region, 0, byteLength);
-    // A ring reuses its memory, so anything that still points here is a bug.
-    region.bytes.fill(0xdd);
-    return true;
+  poll(): Frame | undefined {
+    // A ring reuses its memory, so anything that still points to the last frame is a bug.
+    this.inbox[this.taken - 1]?.region.bytes.fill(0xdd);
+    if (this.taken < this.inbox.length) return this.inbox[this.taken++];
+    this.inbox = [];
+    this.taken = 0;
+    return undefined;
   }
 
   private pipeTo(peer: number): Pipe {

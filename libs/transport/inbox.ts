@@ -1,4 +1,4 @@
-import type { FrameSink } from '#libs/contracts';
+import type { Frame } from '#libs/contracts';
 import type { Mailbox } from './mailbox.ts';
 import { RingReader, type RingSource } from './ring.ts';
 
@@ -28,7 +28,7 @@ export class Inbox {
     return false;
   }
 
-  poll(sink: FrameSink): boolean {
+  poll(): Frame | undefined {
     const readers = this.readers();
     let turn = this.turn;
     for (let left = readers.length; left > 0; left--) {
@@ -36,11 +36,10 @@ export class Inbox {
       if (++turn === readers.length) turn = 0;
       if (reader.hasFrame()) {
         this.turn = turn;
-        reader.deliver(sink);
-        return true;
+        return reader.take();
       }
     }
-    return false;
+    return undefined;
   }
 
   private admitSenders(senderCount: number): void {

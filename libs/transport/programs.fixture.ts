@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Region } from '#libs/contracts';
 import { fillFrame, isFrame, randomSizes } from './frames.fixture.ts';
 import type { WorkerWire } from './index.ts';
 
@@ -14,13 +13,21 @@ export function programs(wire: WorkerWire, rank: number) {
     return counter.get(peer)!;
   };
   const frames: [source: number, byteLength: number][] = [];
-  const sink = {
-    onFrame(source: number, region: Region, offset: number, byteLength: number) {
-      const index = next(counts.received, source);
-      assert.equal(offset % 8, 0);
-      assert(isFrame(region.bytes.subarray(offset, offset + byteLength), byteLength, index), `frame ${index} differs`);
-      frames.push([source, byteLength]);
-    },
+  const poll = () => {
+    const frame = wire.poll();
+    if (!frame) return false;
+    const { source, region, offset, byteLength } = frame;
+    const index = next(counts.received, source);
+    assert.equal(offset % 8, 0);
+    assert(isFrame(region.bytes.subarray(offset, offset + byteLength), byteLength, index), `frame ${index} differs`);
+    frames.push([source, byteLength]);
+    return true;
+  };
+  const nextFrame = () => {
+    for (let frame = wire.poll(); ; frame = wire.poll()) {
+      if (frame) return frame;
+      waits.nap();
+    }
   };
   const send = (peer: number, byteLength: number) => {
     const { region, offset } = wire.reserve(peer, byteLength);
@@ -40,7 +47,7 @@ export function programs(wire: WorkerWire, rank: number) {
   };
   type Wait = keyof typeof waits;
   const receive = async (count: number, wait: Wait = 'nap') => {
-    while (frames.length < count) if (!wire.poll(sink)) await waits[wait]();
+    while (frames.length < count) if (!poll()) await waits[wait]();
     return frames.splice(0, count);
   };
 
@@ -49,11 +56,11 @@ export function programs(wire: WorkerWire, rank: number) {
     receive,
     sleep,
     nap: (timeoutMs: number) => wire.nap(timeoutMs),
-    poll: () => wire.poll(sink),
+    poll,
     async exchange(peers: number[], count: number) {
       for (const byteLength of randomSizes(rank + 1, count)) {
         for (const peer of peers) send(peer, byteLength);
-        if (byteLength % 3 === 0) while (wire.poll(sink));
+        if (byteLength % 3 === 0) while (poll());
       }
       return receive(peers.length * count);
     },
@@ -65,16 +72,13 @@ export function programs(wire: WorkerWire, rank: number) {
       }
       return counts.received.get(peer);
     },
-    echoFromSink(count: number) {
-      const echo = {
-        onFrame(source: number, region: Region, offset: number, byteLength: number) {
-          const slot = wire.reserve(source, byteLength);
-          region.bytes.copy(slot.region.bytes, slot.offset, offset, offset + byteLength);
-          wire.commit();
-          count--;
-        },
-      };
-      while (count > 0) if (!wire.poll(echo)) waits.nap();
+    echo(count: number) {
+      for (let left = count; left > 0; left--) {
+        const { source, region, offset, byteLength } = nextFrame();
+        const slot = wire.reserve(source, byteLength);
+        region.bytes.copy(slot.region.bytes, slot.offset, offset, offset + byteLength);
+        wire.commit();
+      }
     },
     sendThenSpin(peer: number, sizes: number[]) {
       for (const byteLength of sizes) send(peer, byteLength);
@@ -83,7 +87,7 @@ export function programs(wire: WorkerWire, rank: number) {
     churn(peer: number) {
       for (const byteLength of randomSizes(rank + 1, Infinity)) {
         send(peer, byteLength);
-        while (wire.poll(sink));
+        while (poll());
         if (byteLength % 50 === 0) wire.nap(1);
       }
     },
@@ -95,12 +99,8 @@ export function programs(wire: WorkerWire, rank: number) {
       wire.commit();
     },
     receiveMarked() {
-      let marks: number[] = [];
-      const onFrame = (_: number, { bytes }: Region, offset: number, byteLength: number) => {
-        marks = [byteLength, bytes[offset], bytes[offset + byteLength - 1]];
-      };
-      while (!wire.poll({ onFrame })) waits.nap();
-      return marks;
+      const { region, offset, byteLength } = nextFrame();
+      return [byteLength, region.bytes[offset], region.bytes[offset + byteLength - 1]];
     },
     async sleepTwice() {
       const called: string[] = [];

@@ -39,14 +39,14 @@ function channel() {
 /** Checks each frame's content, and collects the lengths. */
 function checker() {
   const lengths: number[] = [];
-  const onFrame = (_: number, { bytes }: Region, offset: number, byteLength: number) => {
+  const check = ({ region: { bytes }, offset, byteLength }) => {
     if (offset % 8 !== 0 || !isFrame(bytes.subarray(offset, offset + byteLength), byteLength, lengths.length)) {
       throw new Error(`frame ${lengths.length} is damaged`);
     }
     lengths.push(byteLength);
   };
   const read = (reader: RingReader, count = Infinity) => {
-    for (; count > 0 && reader.hasFrame(); count--) reader.deliver({ onFrame });
+    for (; count > 0 && reader.hasFrame(); count--) check(reader.take());
   };
   return { lengths, read };
 }
@@ -156,15 +156,12 @@ test('a large ring is kept while large frames keep coming, and longer each time 
   expect(ringSizes.at(-1)).toBe(FIRST_RING_BYTES);
 });
 
-test('polling takes peers in turn, and a frame whose sink throws is not repeated', () => {
+test('polling takes peers in turn', () => {
   const channels = [channel(), channel(), channel()];
   const inbox = new Inbox(new Mailbox(new ArrayBuffer(mailboxBytes(3))), 3, (peer) => channels[peer].rings);
   for (const [peer, count] of [4, 1, 2].entries()) {
     inbox.mailbox.announce(peer);
     for (let left = count; left > 0; left--) channels[peer].send(8);
   }
-  expect(() => inbox.poll({ onFrame: () => expect.fail('the sink failed') })).toThrow('the sink failed');
-  const sources: number[] = [];
-  while (inbox.poll({ onFrame: (source) => sources.push(source) }));
-  expect(sources).toEqual([1, 2, 0, 2, 0, 0]);
+  expect(Array.from({ length: 8 }, () => inbox.poll()?.source)).toEqual([0, 1, 2, 0, 2, 0, 0, undefined]);
 });

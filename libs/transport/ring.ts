@@ -1,4 +1,4 @@
-import type { FrameSink, Region, Slot } from '#libs/contracts';
+import type { Frame, Region, Slot } from '#libs/contracts';
 
 export const MAX_FRAME_BYTES = 2 ** 30 + 1024;
 /** Every ring is a multiple of this size, and so a whole number of pages. */
@@ -124,23 +124,27 @@ export class RingWriter implements Slot {
   }
 }
 
-/** The consumer's end of a channel. */
-export class RingReader {
-  private region: Region;
+/** The consumer's end of a channel. After `take` it is itself the frame. */
+export class RingReader implements Frame {
+  region: Region;
+  offset = 0;
+  byteLength = 0;
   private words: Int32Array;
   private position = DATA_START;
   private written = DATA_START;
   private released = DATA_START;
 
   constructor(
-    readonly peer: number,
+    readonly source: number,
     private readonly rings: RingSource,
   ) {
     this.region = rings.next(FIRST_RING_BYTES);
     this.words = this.region.words;
   }
 
+  /** Ends the life of the frame that was last taken. */
   hasFrame(): boolean {
+    if ((this.position - this.released) >>> 0 >= RELEASE_BYTES) this.release();
     if (this.position === this.written) {
       this.written = Atomics.load(this.words, WRITE_WORD) + DATA_START;
       if (this.position === this.written) return false;
@@ -148,13 +152,13 @@ export class RingReader {
     return this.words[this.position >> 2] >= 0 || this.follow();
   }
 
-  /** Hands over the frame that `hasFrame` found. It counts as taken even if the sink throws. */
-  deliver(sink: FrameSink): void {
+  /** Takes the frame that `hasFrame` found. */
+  take(): Frame {
     const start = this.position;
-    const byteLength = this.words[start >> 2];
-    this.position = start + recordBytes(byteLength);
-    sink.onFrame(this.peer, this.region, start + RECORD_HEADER_BYTES, byteLength);
-    if ((this.position - this.released) >>> 0 >= RELEASE_BYTES) this.release();
+    this.offset = start + RECORD_HEADER_BYTES;
+    this.byteLength = this.words[start >> 2];
+    this.position = start + recordBytes(this.byteLength);
+    return this;
   }
 
   /** Takes the frame that `hasFrame` found and all that adjoin it, as whole records. They are valid until `release`. */

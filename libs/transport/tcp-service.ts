@@ -102,7 +102,7 @@ class TcpService implements TransportService {
   }
 
   private flush(reader: RingReader): boolean {
-    const outgoing = this.outgoing.get(reader.peer) ?? this.dial(reader.peer);
+    const outgoing = this.outgoing.get(reader.source) ?? this.dial(reader.source);
     if (outgoing.busy || !reader.hasFrame()) return false;
     const records = reader.takeRecords();
     if (outgoing.socket.destroyed) {

@@ -37,9 +37,9 @@ describe.each(['shm', 'tcp'] as const)('%s', (kind) => {
       expect(await late.call('receive', 1)).toEqual([[0, 300_000]]);
     });
 
-    test('can be sent from inside a sink', async () => {
+    test('can be sent while one that has arrived is being read', async () => {
       const [first, second] = await startJob(kind, 2);
-      void second.call('echoFromSink', 2000);
+      void second.call('echo', 2000);
       const frames = await first.call('exchange', [1], 2000);
       expect(frames.map(([, byteLength]) => byteLength)).toEqual([...randomSizes(1, 2000)]);
     });

@@ -1,4 +1,4 @@
-import type { FrameSink, Slot } from '#libs/contracts';
+import type { Frame, Slot } from '#libs/contracts';
 import type { Inbox } from './inbox.ts';
 import { AWAKE, NAPPING, SLEEPING, type Mailbox } from './mailbox.ts';
 import type { Outbox } from './outbox.ts';
@@ -38,8 +38,8 @@ export class RingWire implements WorkerWire {
     this.outbox.commit();
   }
 
-  poll(sink: FrameSink): boolean {
-    return this.inbox.poll(sink);
+  poll(): Frame | undefined {
+    return this.inbox.poll();
   }
 
   yieldCpu(): void {
