@@ -1,6 +1,7 @@
 /** Which libraries each folder may import, besides `contracts`. Imports go one way, down this table. */
 const IMPORTS = {
   'apps/cli': ['client'],
+  'apps/dashboard': ['client'],
   'apps/control-plane': ['coordinator', 'database', 'chunks', 'bundler'],
   'apps/agent': [],
   'apps/daemon': ['runtime', 'sdk', 'transport', 'chunks', 'bundler', 'codec'],
@@ -57,6 +58,16 @@ export default {
         'typescript/no-explicit-any': 'error',
         'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
         'typescript/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      },
+    },
+    {
+      files: ['apps/dashboard/**'],
+      plugins: ['typescript', 'unicorn', 'oxc', 'import', 'react'],
+      rules: {
+        'react/rules-of-hooks': 'error',
+        'react/exhaustive-deps': 'error',
+        'react/jsx-key': 'error',
+        'react/no-danger': 'error',
       },
     },
     ...Object.entries(IMPORTS).map(boundary),

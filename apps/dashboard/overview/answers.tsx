@@ -1,0 +1,32 @@
+import { History, ShieldAlert, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Job } from '#libs/client';
+import { safetyOf } from '../job/safety.ts';
+import { duration, plural } from '../ui/format.ts';
+import { Answer } from './answer.tsx';
+import { HoldUpAnswer } from './hold-up-answer.tsx';
+import styles from './overview.module.css';
+
+/** The three things that an operator wants to know first. */
+export function Answers({ job }: { job: Job }): ReactNode {
+  const { tone, verdict, reason } = safetyOf(job);
+  const { atRisk, head } = job;
+  return (
+    <div className={styles.answers}>
+      <Answer question="Is it safe?" icon={tone === 'good' ? ShieldCheck : ShieldAlert} tone={tone} answer={verdict}>
+        {reason}
+      </Answer>
+      <Answer
+        question="A crash now would cost"
+        icon={History}
+        tone={atRisk && tone === 'bad' ? 'bad' : 'idle'}
+        answer={atRisk ? `${duration(atRisk.ms)} of work` : 'Nothing'}
+      >
+        {atRisk
+          ? `${plural(atRisk.steps, 'step')} since ${head ? `wave ${head.wave}` : 'the beginning'} would be redone.`
+          : 'The job is not running.'}
+      </Answer>
+      <HoldUpAnswer job={job} />
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { useDocumentVisibility } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { Route, Switch } from 'wouter';
+import { useLiveUpdates } from '../api/live.ts';
+import { JobPage } from '../job/job-page.tsx';
+import { JobsPage } from '../jobs/jobs-page.tsx';
+import { SubmitPage } from '../jobs/submit-page.tsx';
+import { timeOfDay } from '../ui/format.ts';
+import { NotFound } from '../ui/not-found.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { CrashGuard } from './crash-guard.tsx';
+import styles from './shell.module.css';
+import { TopBar } from './top-bar.tsx';
+
+export function Shell(): ReactNode {
+  const staleSinceMs = useLiveUpdates(useDocumentVisibility() === 'visible');
+  const isStale = staleSinceMs !== null;
+  return (
+    <>
+      <TopBar isStale={isStale} />
+      <main id="content" tabIndex={-1} className={styles.content} data-stale={isStale || undefined}>
+        {isStale && (
+          <div className={styles.stale}>
+            <Notice tone="bad" title="The control plane does not answer">
+              This page shows how things stood at {timeOfDay(staleSinceMs)}. It reconnects by itself.
+            </Notice>
+          </div>
+        )}
+        <CrashGuard>
+          <Switch>
+            <Route path="/" component={JobsPage} />
+            <Route path="/submit" component={SubmitPage} />
+            <Route path="/jobs/:job/*?">{({ job }) => <JobPage key={job} reference={job} />}</Route>
+            <NotFound title="There is no such page" />
+          </Switch>
+        </CrashGuard>
+      </main>
+    </>
+  );
+}
