@@ -18,6 +18,13 @@ const TOUCHED: Record<JobEvent['type'], Topic[]> = {
   deleted: ['job'],
 };
 
+let serverAheadMs = 0;
+
+/** The time by the control plane's clock, which stamps everything that it reports. */
+export function serverNowMs(): number {
+  return Date.now() + serverAheadMs;
+}
+
 /** Reads a key again, one read at a time and a few a second at most, and always once after the last request. */
 function refresher(cache: QueryClient): (queryKey: string[]) => Promise<void> {
   const isWantedAgain = new Map<string, boolean>();
@@ -57,6 +64,7 @@ export function useLiveUpdates(isVisible: boolean): number | null {
         signal: following.signal,
         onEvent(event) {
           heardAtMs = Date.now();
+          if (event.type === 'ping') serverAheadMs = event.atMs - heardAtMs;
           for (const key of staleKeys(event)) void refresh(key);
         },
         onConnection(state) {

@@ -6,39 +6,37 @@ import { useAction } from '../api/action.ts';
 import { CancelDialog } from './cancel-dialog.tsx';
 import { DeleteDialog } from './delete-dialog.tsx';
 
-/** Offers what suits the job's status. The control plane has the last word. */
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [asking, setAsking] = useState<'cancel' | 'delete'>();
   const wave = useAction(async (client) => `Opened wave ${(await client.takeWave(job.id)).wave}.`);
   const suspend = useAction((client) => client.suspend(job.id).then(() => 'Suspending the job.'));
   const resume = useAction((client) => client.resume(job.id).then(() => 'Resumed the job.'));
-  const isLive = job.atRisk !== null;
-  const canResume = job.status === 'suspended' || job.status === 'failed';
+  const allowed = new Set(job.actions);
   const run = (action: typeof wave): object => ({ loading: action.isPending, onClick: () => action.mutate() });
   const close = (): void => setAsking(undefined);
   return (
     <>
-      {isLive && job.protocol !== 'none' && (
+      {allowed.has('wave') && (
         <Button leftSection={<Waves size={15} />} {...run(wave)}>
           Wave now
         </Button>
       )}
-      {isLive && (
+      {allowed.has('suspend') && (
         <Button variant="default" leftSection={<Pause size={15} />} {...run(suspend)}>
           Suspend
         </Button>
       )}
-      {canResume && (
+      {allowed.has('resume') && (
         <Button leftSection={<Play size={15} />} {...run(resume)}>
           Resume
         </Button>
       )}
-      {(isLive || canResume) && (
+      {allowed.has('cancel') && (
         <Button variant="default" leftSection={<Ban size={15} />} onClick={() => setAsking('cancel')}>
           Cancel
         </Button>
       )}
-      {!isLive && (
+      {allowed.has('delete') && (
         <Button variant="default" leftSection={<Trash size={15} />} onClick={() => setAsking('delete')}>
           Delete
         </Button>

@@ -13,7 +13,7 @@ import { STATUS_TONES } from '../ui/tone.ts';
 
 function safety(job: Job): ReactNode {
   const { tone, verdict } = safetyOf(job);
-  return job.atRisk ? <Pill tone={tone}>{verdict}</Pill> : ABSENT;
+  return job.safety.verdict === 'finished' ? ABSENT : <Pill tone={tone}>{verdict}</Pill>;
 }
 
 function progress(job: Job): ReactNode {
@@ -70,7 +70,7 @@ export function JobsTable({ jobs }: { jobs: Job[] }): ReactNode {
       columns={COLUMNS}
       rows={jobs}
       keyOf={({ id }) => id}
-      toneOf={(job) => (safetyOf(job).tone === 'bad' ? 'bad' : undefined)}
+      toneOf={(job) => (job.status === 'failed' || safetyOf(job).tone === 'bad' ? 'bad' : undefined)}
     />
   );
 }

@@ -2,19 +2,24 @@ import { History, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '#libs/client';
 import { safetyOf } from '../job/safety.ts';
-import { duration, plural } from '../ui/format.ts';
+import { duration, plural, span } from '../ui/format.ts';
 import { Answer } from './answer.tsx';
 import { HoldUpAnswer } from './hold-up-answer.tsx';
 import styles from './overview.module.css';
 
 /** The three things that an operator wants to know first. */
 export function Answers({ job }: { job: Job }): ReactNode {
-  const { tone, verdict, reason } = safetyOf(job);
+  const { tone, verdict } = safetyOf(job);
   const { atRisk, head } = job;
   return (
     <div className={styles.answers}>
-      <Answer question="Is it safe?" icon={tone === 'good' ? ShieldCheck : ShieldAlert} tone={tone} answer={verdict}>
-        {reason}
+      <Answer
+        question="Is it safe?"
+        icon={tone === 'bad' || tone === 'warn' ? ShieldAlert : ShieldCheck}
+        tone={tone}
+        answer={verdict}
+      >
+        {job.safety.reason} {atRisk && head && `Last saved ${span(head.ageMs)} ago.`}
       </Answer>
       <Answer
         question="A crash now would cost"

@@ -1,6 +1,7 @@
 import { useInterval } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import type { WarnState, WaveDetail } from '#libs/client';
+import { serverNowMs } from '../api/live.ts';
 import { type Column, DataTable } from '../ui/data-table.tsx';
 import { FirstRows } from '../ui/first-rows.tsx';
 import { bytes, capitalised, count, duration } from '../ui/format.ts';
@@ -46,8 +47,8 @@ function columnsFor(endMs: number): Column<WarnState>[] {
 
 export function StageBars({ wave }: { wave: WaveDetail }): ReactNode {
   const isOpen = wave.status === 'running';
-  const [nowMs, setNowMs] = useState(Date.now);
-  useInterval(() => isOpen && setNowMs(Date.now()), TICK_MS, { autoInvoke: true });
+  const [nowMs, setNowMs] = useState(serverNowMs);
+  useInterval(() => isOpen && setNowMs(serverNowMs()), TICK_MS, { autoInvoke: true });
   const reportedMs = wave.ranks.flatMap(({ reachedMs }) => Object.values(reachedMs));
   const endMs = Math.max(isOpen ? nowMs - wave.openedAtMs : (wave.durationMs ?? 0), ...reportedMs);
   return (
