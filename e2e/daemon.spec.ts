@@ -1,5 +1,5 @@
-import { answerOf } from './faults.ts';
-import { expect, test } from './support/index.ts';
+import { answerOf, killRanks } from './faults.ts';
+import { expect, test, until } from './support/index.ts';
 
 for (const transport of ['shm', 'tcp']) {
   test(`messages leave while their sender computes without yielding, over ${transport}`, async ({ wavemark }) => {
@@ -113,4 +113,69 @@ test('a program sees its --env and not the token, and a process that it starts e
   });
   expect(command.result).toEqual([true, 'teal', null]);
   await wavemark.untilNoProcess();
+});
+
+test('calls that complete at once still let timers run', async ({ wavemark }) => {
+  const program = wavemark.write(
+    'eager.ts',
+    `export default {
+      async finish({ comm, record }) {
+        const loops = [() => comm.allreduce(1, 'sum'), () => comm.sendrecv(0, 1, 0), () => record(() => 1)];
+        for (const loop of loops) for (const signal = AbortSignal.timeout(20); !signal.aborted; ) await loop();
+        return loops.length;
+      },
+    };`,
+  );
+  expect((await wavemark.run(['run', program, '-n', '1', '--json'])).result).toBe(3);
+});
+
+test("background timers do not draw from the hooks' random stream", async ({ wavemark }) => {
+  const program = wavemark.write(
+    'noisy.ts',
+    `import { setTimeout as sleep } from 'node:timers/promises';
+    let draws = 0;
+    export default {
+      args: { noisy: false },
+      setup({ args }) {
+        const again = () => setTimeout(() => (Math.random(), draws++, again()), 1);
+        if (args.noisy) [again(), setInterval(Math.random, 1)];
+      },
+      async finish({ args }) {
+        while (args.noisy && draws < 5) await sleep(5);
+        return new Promise((resolve) => setTimeout(() => resolve(Math.random())));
+      },
+    };`,
+  );
+  const run = (noisy) => wavemark.run(['run', program, '-n', '1', '--seed', '1', '--json', '--arg', `noisy=${noisy}`]);
+  const { result } = await run(false);
+  expect(result).toBeGreaterThan(0);
+  expect((await run(true)).result).toBe(result);
+});
+
+test('survivors that are stuck in a native call, or have child processes, are replaced within the attempt', async ({
+  wavemark,
+}) => {
+  const program = wavemark.write(
+    'entangled.ts',
+    `import { execFileSync, spawn } from 'node:child_process';
+    export default {
+      async step({ comm }) {
+        console.log(comm.rank === 1 ? spawn('sleep', ['600']).pid : 'waiting');
+        if (comm.rank > 1) execFileSync('sleep', ['600']);
+        await new Promise((resolve) => setTimeout(resolve, 600_000));
+      },
+    };`,
+  );
+  const { api } = await wavemark.serve();
+  const job = await api.submit({ program, ranks: 6 });
+  const lines = await until('every rank to be in its step', async () => {
+    const logged = await api.all(`/jobs/${job}/logs`);
+    return logged.length === 6 && logged;
+  });
+  const child = Number(lines.find(({ rank }) => rank === 1).line);
+  expect(wavemark.processes()).toContain(child);
+
+  await killRanks(api, job, [0]);
+  expect(await api.job(job)).toMatchObject({ attempt: 2 });
+  expect(wavemark.processes()).not.toContain(child);
 });

@@ -16,6 +16,8 @@ export class DaemonProcess {
   /** Settles when the process has ended and its log lines have been passed on. */
   readonly gone: Promise<unknown>;
   origin: Pick<Assignment, 'job' | 'rank' | 'attempt'> | undefined;
+  /** An assignment that it took over from an earlier attempt, and has not yet begun to listen for. */
+  unstarted: Assignment | undefined;
   private readonly child: ChildProcess;
   private running = true;
 
@@ -27,6 +29,8 @@ export class DaemonProcess {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     this.child.on('message', ({ attempt, report }: DaemonMessage) => {
+      if (!this.running) return;
+      if (report.type === 'listening' && attempt === this.origin!.attempt) this.unstarted = undefined;
       void send({ type: 'report', ...this.origin!, attempt, report });
     });
     this.exited = new Promise<string>((resolve) => {
@@ -44,6 +48,7 @@ export class DaemonProcess {
 
   assign(assignment: Assignment): void {
     const { job, rank, attempt } = assignment;
+    this.unstarted = this.origin && assignment;
     this.origin = { job, rank, attempt };
     this.command(assignment);
     if (this.child.pid !== undefined) void this.send({ type: 'placed', ...this.origin, pid: this.child.pid });

@@ -32,6 +32,7 @@ export class Supervisor {
 
   async shutDown(): Promise<void> {
     clearTimeout(this.spareTimer);
+    this.holders.clear();
     for (const daemon of this.daemons) daemon.kill();
     await Promise.all([...this.daemons].map(({ exited }) => exited));
   }
@@ -79,6 +80,8 @@ export class Supervisor {
     const ranks = origin && this.holders.get(origin.job);
     if (!origin || ranks?.get(origin.rank) !== daemon) return;
     ranks.delete(origin.rank);
-    void this.send({ type: 'exited', ...origin, reason });
+    // No other rank knows its address yet, so another process can take its place in the same attempt.
+    if (daemon.unstarted) this.assign(daemon.unstarted);
+    else void this.send({ type: 'exited', ...origin, reason });
   }
 }

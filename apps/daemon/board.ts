@@ -1,6 +1,6 @@
 const Figure = { step: 0, stepping: 1, progress: 2, waitedMs: 3, waitingSinceMs: 4, firstGauge: 5 } as const;
-const Flag = { commandWaiting: 0, imagesSettled: 1 } as const;
-const FLAG_BYTES = 8;
+const Flag = { commandWaiting: 0, imagesSettled: 1, childProcess: 2 } as const;
+const FLAG_BYTES = 16;
 /** More than the runtime lets a rank have. */
 const GAUGE_SLOTS = 128;
 const TRAFFIC_AT = FLAG_BYTES + 8 * (Figure.firstGauge + GAUGE_SLOTS);
@@ -45,6 +45,14 @@ export class Board {
   /** How many of the Worker's images the service thread has finished reading. */
   get imagesSettled(): number {
     return Atomics.load(this.flags, Flag.imagesSettled);
+  }
+
+  get hadChildProcess(): boolean {
+    return Atomics.load(this.flags, Flag.childProcess) === 1;
+  }
+
+  noteChildProcess(): void {
+    Atomics.store(this.flags, Flag.childProcess, 1);
   }
 
   settleImage(): void {

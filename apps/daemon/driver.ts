@@ -114,6 +114,7 @@ export class Driver {
   }
 
   private onLongWait(): void {
+    if (this.resting && this.rank.onLongWait()) return this.drive();
     const calls = this.resting ? this.rank.waitingFor : null;
     if (calls === null) return;
     this.waitIsShown = true;

@@ -3,7 +3,7 @@ import type { Assignment, DaemonCommand, DaemonMessage, RankReport } from '#libs
 import { preload } from '#libs/transport';
 import { RankAttempt } from './rank-attempt.ts';
 import { WaveStorage } from './wave-storage.ts';
-import { Workers } from './workers.ts';
+import { endProcessGroup, Workers } from './workers.ts';
 
 const workers = new Workers();
 let storage: WaveStorage | undefined;
@@ -25,10 +25,6 @@ function enterJob({ attempt, setup }: Assignment): WaveStorage | undefined {
   // Some variables, such as TZ, take effect only when they are set on the main thread.
   Object.assign(process.env, setup.env);
   return new WaveStorage(setup.chunkDirectory);
-}
-
-function endProcessGroup(): void {
-  process.kill(-process.pid, 'SIGKILL');
 }
 
 // A batch system signals every process at once, and the last wave needs the ranks. SIGUSR1 would open the inspector.

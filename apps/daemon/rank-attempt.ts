@@ -7,7 +7,7 @@ import { Heart } from './heart.ts';
 import { Reporter } from './reporter.ts';
 import type { LoadMessage, StartMessage, WorkerMessage } from './thread-messages.ts';
 import type { WaveStorage } from './wave-storage.ts';
-import type { Workers } from './workers.ts';
+import { endProcessGroup, type Workers } from './workers.ts';
 
 /** When a channel breaks because its peer died, the agent's report of the death is the better one. Let it go first. */
 const BROKEN_CHANNEL_GRACE_MS = 500;
@@ -66,6 +66,8 @@ export class RankAttempt {
     this.onConnect(undefined);
     this.parts.storage.discard();
     await Promise.all([this.parts.workers.end(this.worker), this.started, this.previousEnded]);
+    // Like its timers, the program's child processes must not outlive a rollback.
+    if (this.board.hadChildProcess) endProcessGroup();
     this.transport?.close();
   }
 
@@ -75,9 +77,10 @@ export class RankAttempt {
     const kind = setup.transport === 'auto' ? (sharedMemoryAvailable() ? 'shm' : 'tcp') : setup.transport;
     const onBroken = (peer: number, reason: string): void => this.onBroken(peer, reason);
     this.transport = await openTransport({ kind, rank, size: setup.size, attempt, secret: setup.secret, onBroken });
+    // Until it says that it listens, this process can still be replaced without costing the attempt.
+    await this.previousEnded;
     this.report({ type: 'listening', address: this.transport.address });
 
-    await this.previousEnded;
     const loaded = await this.parts.storage.load(restore);
     const addresses = await connected;
     if (!addresses || this.ended) return;

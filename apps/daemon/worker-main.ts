@@ -1,4 +1,5 @@
 // The Worker that runs one attempt of the program. It is started ahead of need, and waits here to be told what to run.
+import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -6,11 +7,12 @@ import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { parentPort } from 'node:worker_threads';
 import { describeError } from '#libs/bundler';
-import { Codec, regionOf } from '#libs/codec';
+import { regionOf } from '#libs/codec';
 import type { Ambient, AmbientGlobal, JobSetup } from '#libs/contracts';
 import { ProgramAmbient, protocols, Rank } from '#libs/runtime';
 import type { Program } from '#libs/sdk';
 import { attachWire, preload } from '#libs/transport';
+import { markBackgroundTimers } from './background-timers.ts';
 import { Board } from './board.ts';
 import { Driver } from './driver.ts';
 import type { LoadMessage, StartMessage, WorkerMessage } from './thread-messages.ts';
@@ -62,8 +64,9 @@ Object.assign(process.env, setup.env);
 const outside = realWorld(setup);
 const ambient = new ProgramAmbient(outside, setup.seed, assignment.rank);
 Object.assign(globalThis, { wavemarkAmbient: ambient } satisfies AmbientGlobal);
+markBackgroundTimers(ambient);
+subscribe('child_process', () => board.noteChildProcess());
 const { default: program } = (await import(pathToFileURL(setup.bundlePath).href)) as { default: Program };
-const args = Object.freeze(new Codec({ classes: program.classes }).fromJson(setup.args) as object);
 
 const { ticket, imageBuffer, saved } = await started;
 const wire = attachWire(ticket, (peer, reason) => post({ type: 'broken', peer, reason }));
@@ -81,7 +84,7 @@ const host = new WorkerHost({
   describeError: describe,
 });
 const protocol = protocols[setup.protocol];
-const rank = new Rank({ rank: assignment.rank, size: setup.size, program, args, protocol, ambient, host });
+const rank = new Rank({ rank: assignment.rank, size: setup.size, program, args: setup.args, protocol, ambient, host });
 fail = (error): void => rank.fail(error);
 driver.attach(rank);
 rank.start(saved && { ...saved, image: regionOf(imageBuffer!) });

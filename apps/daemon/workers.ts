@@ -5,7 +5,12 @@ import { terminateWorker } from '#libs/transport';
 
 /** Later rather than at once, so that warming up does not compete with the recovery that used the last one. */
 const WARM_UP_DELAY_MS = 200;
-const TERMINATE_TIMEOUT_MS = 2000;
+const TERMINATE_TIMEOUT_MS = 1000;
+
+/** Ends this daemon and all that its program started. Between two attempts, the agent then puts another in its place. */
+export function endProcessGroup(): void {
+  process.kill(-process.pid, 'SIGKILL');
+}
 
 function startWorker(): Worker {
   return new Worker(createRequire(import.meta.url).resolve('#bin/worker'), {
@@ -32,7 +37,7 @@ export class Workers {
 
   /** A Worker that is stuck in a native call can only be ended with its process. */
   async end(worker: Worker): Promise<void> {
-    const timeout = setTimeout(() => process.kill(process.pid, 'SIGKILL'), TERMINATE_TIMEOUT_MS);
+    const timeout = setTimeout(endProcessGroup, TERMINATE_TIMEOUT_MS);
     await terminateWorker(worker);
     clearTimeout(timeout);
   }

@@ -32,6 +32,15 @@ async function throwAtCaller(error: unknown): Promise<never> {
   throw error;
 }
 
+/** Calls that complete at once never reach the event loop, so now and then one looks whether timers are due a turn. */
+const CALLS_PER_YIELD_CHECK = 16;
+
+export interface Pacer {
+  /** There is something new to wait for or to settle. */
+  drive(): void;
+  shouldYield(): boolean;
+}
+
 /**
  * Settles the program's promises. Normally each settles as soon as it can. Under a journal they settle one at a
  * time, each after the program has run as far as it can, so that their order alone decides what the program does.
@@ -46,8 +55,27 @@ export class Completions {
   private readonly inOrder = new Fifo<Operation<never>>();
   private readonly byNumber = new Map<number, Operation<never>>();
 
-  /** `onWork` is called whenever there is something new to wait for or to settle. */
-  constructor(private readonly onWork: () => void) {}
+  private callsUntilYieldCheck = CALLS_PER_YIELD_CHECK;
+  private yieldDue = false;
+
+  constructor(private readonly pacer: Pacer) {}
+
+  /** False when a call that has its outcome must still wait for its turn. */
+  mayCompleteNow(): boolean {
+    if (--this.callsUntilYieldCheck === 0) {
+      this.callsUntilYieldCheck = CALLS_PER_YIELD_CHECK;
+      this.yieldDue ||= this.pacer.shouldYield();
+    }
+    return !this.yieldDue && !this.journal && this.inOrder.size === 0;
+  }
+
+  /** For a call that needs nothing from anyone. */
+  takeTurn(): Promise<void> {
+    const operation = new Operation<void>();
+    this.number(operation);
+    this.succeed(operation, undefined);
+    return this.promiseLater(operation);
+  }
 
   number(operation: Operation<never>): void {
     if (this.journal) operation.id = this.journal.numberOperation();
@@ -55,7 +83,7 @@ export class Completions {
 
   /** The promise to hand to the program. */
   promise<Value>(operation: Operation<Value>): Promise<Value> {
-    if (operation.state === 'pending' || this.journal) return this.promiseLater(operation);
+    if (operation.state === 'pending' || !this.mayCompleteNow()) return this.promiseLater(operation);
     const { state, outcome } = operation;
     return state === 'succeeded' ? Promise.resolve(outcome as Value) : Promise.reject(outcome);
   }
@@ -65,7 +93,7 @@ export class Completions {
     const promise = new Promise<Value>((resolve) => (operation.resolve = resolve));
     this.outstanding++;
     if (operation.state !== 'pending') this.queue(operation);
-    this.onWork();
+    this.pacer.drive();
     return promise;
   }
 
@@ -87,6 +115,7 @@ export class Completions {
 
   /** Settles the operation whose turn it is. Call only when the program has run as far as it can. */
   settleNext(): boolean {
+    this.yieldDue = false;
     const operation = this.takeNext();
     if (!operation) return false;
     this.journal?.noteCompletion(operation.id);
@@ -116,9 +145,9 @@ export class Completions {
     operation.state = state;
     operation.outcome = outcome;
     if (!operation.resolve) return;
-    if (!this.journal) return this.settle(operation);
+    if (this.mayCompleteNow()) return this.settle(operation);
     this.queue(operation);
-    this.onWork();
+    this.pacer.drive();
   }
 
   private queue(operation: Operation<never>): void {

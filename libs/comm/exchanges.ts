@@ -33,6 +33,7 @@ export class Exchanges {
     try {
       if (this.post.unexpected.size > 0) exchange.checkEarlierArrivals();
       const value = await algorithm(exchange);
+      if (group.size === 1 && !this.post.completions.mayCompleteNow()) await this.post.completions.takeTurn();
       if (exchange.unfinishedSends) await Promise.all(exchange.unfinishedSends);
       if (exchange.error) throw exchange.error;
       return value;

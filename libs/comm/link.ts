@@ -13,8 +13,8 @@ export interface Link {
   nextMessage(): Message | undefined;
   onConsumed(message: Message): void;
   onProbed(message: Message): void;
-  /** The program cannot use what has arrived, so its senders must not be held up. */
-  onBlocked(): void;
+  /** What the program looks for may be behind what has arrived, so its senders must not be held up. */
+  onEmptyProbe(): void;
   /** A fault that no call is left to throw. */
   failJob(reason: string): void;
 }

@@ -76,8 +76,11 @@ export class Messaging implements Shared {
 
   /** What the hook that has just returned left unfinished, and what to do about it. */
   endHook(): string | undefined {
-    for (let receive = this.post.posted.first; receive; receive = receive.next) {
-      if (receive.reader.role === 'program') return `${receive.describe()} still pending. Await it, or abort it`;
+    // In a replay, a message that came in time before may not have been sent again yet.
+    const replaying = this.post.completions.journal?.due !== undefined;
+    for (let receive = this.post.posted.first; receive && !replaying; receive = receive.next) {
+      if (receive.reader.role !== 'program' || receive.isPinned) continue;
+      return `${receive.describe()} still pending. Await it, or abort it by its signal and catch the rejection`;
     }
     return this.phases.endHook();
   }

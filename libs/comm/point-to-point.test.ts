@@ -83,6 +83,34 @@ test('a fast sender stays within a window of a slow receiver', async () => {
   expect(progress.lead).toBeLessThan(25);
 });
 
+test('ranks that each send more than a blocked rank takes on at first do not deadlock either', async () => {
+  const block = new Uint8Array(2 ** 23);
+  const got = await onRanks(2, async (comm) => {
+    for (let count = 0; count < 12; count++) await comm.send(1 - comm.rank, block);
+    let byteLength = 0;
+    for (let count = 0; count < 12; count++) byteLength += (await comm.recvInto(block)).length;
+    return byteLength / 2 ** 20;
+  });
+  expect(got).toEqual([96, 96]);
+});
+
+test("back-pressure passes through a pipeline's middle stage", async () => {
+  const block = new Uint8Array(2 ** 22);
+  const moved = [0, 0, 0];
+  let backlog = 0;
+  const step = async ({ comm, step: index }) => {
+    // The last stage dawdles for many steps over each message.
+    if (comm.rank === 2 && (index % 200 > 0 || moved[1] === moved[2])) return undefined;
+    if (comm.rank > 0) await comm.recvInto(block, comm.rank - 1);
+    if (comm.rank < 2) await comm.send(comm.rank + 1, block);
+    backlog = Math.max(backlog, moved[0] - moved[1]);
+    return ++moved[comm.rank] === 40 ? 'done' : undefined;
+  };
+  await simulate({ step }, { ranks: 3 });
+  expect(backlog).toBeGreaterThan(4);
+  expect(backlog).toBeLessThan(20);
+});
+
 test('a probe describes a message and leaves it, and polling lets one arrive', async () => {
   const got = await receiving([[new Float64Array(10), 'cells']], async (comm) => {
     let found;

@@ -43,12 +43,12 @@ export class Post {
 
   send(peer: number, context: number, tag: Tag, signature: number, length: number, value: unknown): Promise<void> {
     const { completions, link } = this;
-    const credited = link.transmit(peer, context, tag, signature, length, value);
-    if (credited && !completions.journal) return DONE;
+    if (link.transmit(peer, context, tag, signature, length, value)) {
+      return completions.mayCompleteNow() ? DONE : completions.takeTurn();
+    }
     const operation = new Operation<void>();
     completions.number(operation);
-    if (credited) completions.succeed(operation, undefined);
-    else link.awaitCredit(peer, () => completions.succeed(operation, undefined));
+    link.awaitCredit(peer, () => completions.succeed(operation, undefined));
     return completions.promise(operation);
   }
 
@@ -60,6 +60,7 @@ export class Post {
     const choice = receive.isChoice ? this.completions.journal?.recallChoice(operation.id) : undefined;
     if (typeof choice === 'number' && choice !== ABORTED) {
       receive.source = choice;
+      receive.isPinned = true;
       this.match(receive);
     } else {
       if (choice !== ABORTED && !signal?.aborted) this.match(receive);
@@ -73,7 +74,7 @@ export class Post {
    * The message that it gives has been consumed.
    */
   takeIfNext(context: number, source: number, tag: Tag): Message | undefined {
-    if (this.posted.size > 0 || this.unexpected.size > 0 || this.completions.journal) return undefined;
+    if (this.posted.size > 0 || this.unexpected.size > 0 || !this.completions.mayCompleteNow()) return undefined;
     const message = this.link.nextMessage();
     if (!message) return undefined;
     if (overlap(message, { context, source, tag }) && !this.hasHandler(context, message.tag)) {
@@ -108,7 +109,7 @@ export class Post {
       if (message) {
         this.complete(probe, message);
       } else {
-        this.link.onBlocked();
+        this.link.onEmptyProbe();
         this.completions.succeed(operation, undefined);
       }
     }

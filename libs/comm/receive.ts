@@ -1,7 +1,7 @@
 import type { Tag } from '#libs/contracts';
 import { Operation } from './completions.ts';
 import type { Entry, Pattern } from './match-queue.ts';
-import type { Message } from './message.ts';
+import { WORLD_CONTEXT, type Message } from './message.ts';
 
 /** What a kind of call does with its message. One is shared by many receives, so that none needs a closure. */
 export interface Reader<Value, Argument> {
@@ -19,6 +19,8 @@ export class Receive<Value = unknown, Argument = unknown> implements Entry<Recei
   readonly operation = new Operation<Value>();
   /** Timing decides its outcome, so a journal must note it. */
   isChoice = false;
+  /** A journal says which rank's message it got before, so that message is sure to come again. */
+  isPinned = false;
   stopListening: (() => void) | undefined = undefined;
 
   constructor(
@@ -30,6 +32,7 @@ export class Receive<Value = unknown, Argument = unknown> implements Entry<Recei
   ) {}
 
   describe(): string {
-    return this.reader.describe(this, this.argument);
+    const call = this.reader.describe(this, this.argument);
+    return this.context > WORLD_CONTEXT + 1 ? `${call} on a split communicator (ranks are the job's own)` : call;
   }
 }

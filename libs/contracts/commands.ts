@@ -15,7 +15,11 @@ export type RankCommand = { readonly type: 'connect'; readonly addresses: string
 
 /** The commands that follow `connect`. */
 export type RuntimeCommand =
-  { readonly type: 'rollCall'; readonly round: number } | { readonly type: 'finish' } | WaveCommand;
+  | { readonly type: 'rollCall'; readonly round: number }
+  | { readonly type: 'finish' }
+  /** Answers one `output` report. */
+  | { readonly type: 'outputTaken' }
+  | WaveCommand;
 
 /** What stays the same for a job's ranks from attempt to attempt. */
 export interface JobSetup {

@@ -15,6 +15,8 @@ export class Attempt {
   readonly heartbeats = new Map<number, Heartbeat>();
   finishing = false;
   result = 'null';
+  /** For each batch of output that has not been acknowledged, its rank. */
+  readonly unacknowledgedOutput: number[] = [];
   private readonly addresses = new Map<number, string>();
   private readonly running = new Set<number>();
   private readonly caughtUp = new Set<number>();
@@ -51,6 +53,11 @@ export class Attempt {
     if (!replaying) this.caughtUp.add(rank);
     if (this.running.has(rank)) return;
     if (this.running.add(rank).size === this.size) this.act({ type: 'attemptRunning', attempt: this.number });
+  }
+
+  acknowledgeOutput(): void {
+    for (const rank of this.unacknowledgedOutput.splice(0))
+      this.act({ type: 'command', rank, command: { type: 'outputTaken' } });
   }
 
   announceFinish(): void {

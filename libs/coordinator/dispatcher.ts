@@ -66,6 +66,8 @@ export class Dispatcher implements WaveListener {
     this.actions = [];
     this.apply(event);
     this.scheduler.advance(nowMs);
+    // Ranks that emit faster than commits can store are made to wait for them.
+    if (!this.scheduler.committing || !this.attempt?.ledger.crowded) this.attempt?.acknowledgeOutput();
     if (this.ending && !this.scheduler.committing) {
       this.ended = true;
       this.act({ type: 'end', outcome: this.ending() });
@@ -138,6 +140,7 @@ export class Dispatcher implements WaveListener {
         attempt.heartbeats.set(rank, report);
         return;
       case 'output': {
+        attempt.unacknowledgedOutput.push(rank);
         const refusal = attempt.ledger.add(rank, report.values);
         return refusal === undefined ? undefined : this.fail(refusal);
       }

@@ -1,6 +1,7 @@
 import type { OutputBatch, RestorePoint } from './types.ts';
 
 const UNRELEASED_LIMIT_MIB = 1024;
+const CROWDED_MIB = 64;
 /** What holding one more string costs, besides its characters. */
 const VALUE_OVERHEAD_BYTES = 32;
 
@@ -34,6 +35,11 @@ export class OutputLedger {
       const repeats = from?.releasedSince[rank] ?? [];
       return { released: (from?.ranks[rank].outputCount ?? 0) + repeats.length, repeats, repeated: 0, pending: [] };
     });
+  }
+
+  /** True when so much is waiting that a wave should release it now. */
+  get crowded(): boolean {
+    return this.pendingBytes > CROWDED_MIB * 2 ** 20;
   }
 
   /** Gives the reason when the job cannot go on. */

@@ -143,3 +143,17 @@ describe('when waves open', () => {
     expect(intervalMs(100, 3)).toBeLessThan(0.6 * intervalMs(100, 0));
   });
 });
+
+test('a flood of output brings the wave forward, and is held back while that commits', () => {
+  const job = new Job({ every: 30_000 }).start();
+  const flood = { type: 'output', values: ['x'.repeat(40 * 2 ** 20)] };
+  job.report(0, flood);
+  expect(job.dispatcher.currentWave).toBeUndefined();
+  job.report(0, flood);
+  expect(job.dispatcher.currentWave).toBe(1);
+  job.fillWave({ outputCount: 2 });
+  job.report(1, flood);
+  expect(job.commands('outputTaken').map(({ rank }) => rank)).toEqual([0, 0]);
+  job.tell({ type: 'committed', wave: 1 });
+  expect(job.commands('outputTaken').map(({ rank }) => rank)).toEqual([0, 0, 1]);
+});

@@ -19,6 +19,7 @@ export class Scheduler {
   private ledger: OutputLedger | undefined;
   private dueAtMs = Infinity;
   private tidying = false;
+  private lastWasAbandoned = false;
   /** Asked for, and waiting until a wave may open. */
   private queued: WaveRecord | undefined;
   private open: { readonly wave: OpenWave; readonly ledger: OutputLedger; commit?: WaveCommit } | undefined;
@@ -68,7 +69,9 @@ export class Scheduler {
   /** Does whatever has become due. */
   advance(nowMs: number): void {
     this.open?.wave.tick(nowMs);
-    if (this.open || this.tidying || !this.ledger || (!this.queued && nowMs < this.dueAtMs)) return;
+    if (this.open || this.tidying || !this.ledger) return;
+    const forOutput = this.ledger.crowded && this.dueAtMs < Infinity && !this.lastWasAbandoned;
+    if (!this.queued && !forOutput && nowMs < this.dueAtMs) return;
     const record = this.describe(this.queued?.wave ?? ++this.lastWave, nowMs);
     this.queued = undefined;
     this.open = { wave: new OpenWave(record, this.options.size, this.act), ledger: this.ledger };
@@ -151,6 +154,7 @@ export class Scheduler {
     this.open = undefined;
     this.dueAtMs = this.cadence.nextDueMs(nowMs);
     this.tidying = true;
+    this.lastWasAbandoned = !commit;
     this.act({ type: 'tidy' });
     this.listener.onWaveEnded(wave, commit);
   }

@@ -2,7 +2,7 @@ import { Codec } from '#libs/codec';
 import { alignUp, allocate, CommError, Message, type Link } from '#libs/comm';
 import type { Frame, Tag, Wire } from '#libs/contracts';
 import type { Protocol } from '#libs/protocol';
-import { ReceiveCredit, SendCredit } from './credit.ts';
+import { Allowance, ReceiveCredit, SendCredit } from './credit.ts';
 import { Failure } from './failure.ts';
 import { FrameKind, HEADER_BYTES, NUMBER_FIELD, Word } from './frames.ts';
 import type { Host } from './host.ts';
@@ -35,6 +35,7 @@ export class Channels implements Link {
   framesArrived = 0;
   /** The peers, this rank included, that have been sent a message in this attempt. */
   readonly peersSentTo: number[] = [];
+  readonly allowance = new Allowance();
   private readonly wire: Wire;
   private readonly traffic: Float64Array;
   private readonly channels: (Channel | undefined)[];
@@ -137,12 +138,17 @@ export class Channels implements Link {
     this.owner.protocol.onProbe(message);
   }
 
+  onEmptyProbe(): void {
+    if (this.someExhausted) this.grantAllThatArrived();
+  }
+
   onBlocked(): void {
-    if (!this.someExhausted) return;
-    this.someExhausted = false;
-    this.channels.forEach(
-      (channel, peer) => peer !== this.rank && channel?.receiveCredit.onBlocked() && this.grant(peer),
-    );
+    if (this.someExhausted && this.backlogBytes < this.allowance.bytes) this.grantAllThatArrived();
+  }
+
+  /** True when a blocked rank is holding senders back, and would take on more if its wait went on. */
+  get mayRelent(): boolean {
+    return this.someExhausted && this.allowance.canGrow;
   }
 
   failJob(reason: string): void {
@@ -183,6 +189,13 @@ export class Channels implements Link {
     );
     this.charge(channel, message, byteLength + MESSAGE_OVERHEAD_BYTES);
     return this.owner.protocol.onArrival(message) ? message : void this.refund(message);
+  }
+
+  private grantAllThatArrived(): void {
+    this.someExhausted = false;
+    this.channels.forEach(
+      (channel, peer) => peer !== this.rank && channel?.receiveCredit.onBlocked() && this.grant(peer),
+    );
   }
 
   private channel(peer: number): Channel {

@@ -65,7 +65,7 @@ export function createContext(parts: ContextParts): HookContext {
     },
     async record<Value>(run: () => Value | Promise<Value>): Promise<Value> {
       if (typeof run !== 'function') {
-        throw new TypeError(`record takes a function, as in record(() => fetch(url)), but was given ${show(run)}.`);
+        throw new TypeError(`record takes a function, as in record(() => readFile(path)), but was given ${show(run)}.`);
       }
       if (ambient.insideRecord) return await run();
       checkCaller('record');

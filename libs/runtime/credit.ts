@@ -66,3 +66,28 @@ export class ReceiveCredit {
     return true;
   }
 }
+
+const FIRST_ALLOWANCE_BYTES = 64 * 2 ** 20;
+const LAST_ALLOWANCE_BYTES = 2 ** 30;
+
+/**
+ * How much a blocked rank takes on that it has not consumed. Without a bound, the middle of a pipeline would soak up
+ * all that its slow last stage cannot take. With a fixed one, ranks that all send before they receive would deadlock.
+ * So it doubles when a wait drags on, each time after twice as long.
+ */
+export class Allowance {
+  bytes = FIRST_ALLOWANCE_BYTES;
+  private longWaits = 0;
+  private waitId = -1;
+
+  get canGrow(): boolean {
+    return this.bytes < LAST_ALLOWANCE_BYTES;
+  }
+
+  /** `waitId` stays the same for as long as the program gets nowhere. */
+  onLongWait(waitId: number): void {
+    this.longWaits = waitId === this.waitId ? this.longWaits + 1 : 1;
+    this.waitId = waitId;
+    if (this.longWaits * FIRST_ALLOWANCE_BYTES >= this.bytes) this.bytes *= 2;
+  }
+}

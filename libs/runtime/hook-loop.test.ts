@@ -102,6 +102,20 @@ describe('record', () => {
     expect(result).toEqual((await run({ finish: finish(() => {}) })).result);
   });
 
+  test("an error's class survives only when listed, on a first run as on a replay", async () => {
+    class Listed extends Error {}
+    class Unlisted extends Error {
+      code = 'ENOPE';
+    }
+    const finish = async ({ record }) => {
+      const [listed, unlisted] = await Promise.all(
+        [Listed, Unlisted].map((Type) => record(() => Promise.reject(new Type('no'))).catch((error) => error)),
+      );
+      return [listed instanceof Listed, unlisted instanceof Unlisted, unlisted.message, unlisted.code];
+    };
+    expect((await run({ classes: [Listed], finish })).result).toEqual([true, false, 'no', 'ENOPE']);
+  });
+
   test('one that loses a race does not hold up its hook', async () => {
     const finish = ({ comm, record }) => Promise.race([record(() => new Promise(() => {})), comm.allreduce(1, 'sum')]);
     expect((await run({ finish })).result).toBe(1);
@@ -122,6 +136,11 @@ describe('a job fails, saying why, when', () => {
       'step 0: state.cells[0].update is a function',
     ],
     ['the result cannot be saved', { finish: () => () => {} }, 'result is a function'],
+    [
+      'an argument is changed',
+      { args: { items: [1] }, step: ({ args }) => args.items.pop() },
+      'Cannot delete property',
+    ],
     ['state is replaced', { step: (context) => void (context.state = {}) }, 'state cannot be replaced'],
     [
       'a receive is left pending',
@@ -173,4 +192,27 @@ test('a call after its hook has returned is refused', async () => {
   await run({ finish: (context) => void (kept = context) });
   await expect(kept.comm.send(0, 1)).rejects.toThrow('send cannot be called after its hook has returned');
   expect(() => kept.emit(1)).toThrow('emit cannot be called after');
+});
+
+test('a replay waits for the loser of a race that had its message before it was aborted', async () => {
+  const program = {
+    init: () => ({ got: 0 }),
+    async step({ comm, state, step }) {
+      // Rank 1 takes five answers to a step, so it is usually in the middle of one when rank 0 saves.
+      for (let answers = [0, 5, 1][comm.rank]; answers > 0; answers--) await comm.send(0, (await comm.recv(0)).data);
+      if (comm.rank > 0) return step + 1 === [0, 8, 40][comm.rank] ? 'done' : undefined;
+      for (; state.got < 2 * step; state.got++) await comm.recv();
+      if (step === 40) return 'done';
+      for (const peer of [1, 2]) await comm.send(peer, step);
+      const controller = new AbortController();
+      const count = () => state.got++;
+      await Promise.race([1, 2].map((peer) => comm.recv(peer, 0, controller).then(count, () => {})));
+      controller.abort();
+      return undefined;
+    },
+    finish: ({ state }) => state.got,
+  };
+  for (let seed = 0; seed < 40; seed++) {
+    expect(await simulate(program, { ranks: 3, seed, crashes: 3 })).toMatchObject({ result: 80, crashes: 3 });
+  }
 });

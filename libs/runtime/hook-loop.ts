@@ -28,8 +28,8 @@ export interface HookLoopParts {
 }
 
 interface Waiter {
-  /** The aim of a wave, a turn, calls that a hook did not await, or the end of the process. */
-  readonly reason: 'aim' | 'turn' | 'calls' | 'exit';
+  /** A word from the coordinator, a turn, calls that a hook did not await, or the end of the process. */
+  readonly reason: 'hold' | 'turn' | 'calls' | 'exit';
   readonly ready: () => boolean;
   readonly resume: () => void;
 }
@@ -56,7 +56,6 @@ export class HookLoop {
   /** True from a restore until its replay has caught up. */
   restoring = false;
   waiter: Waiter | undefined = undefined;
-  private inHook = false;
   private context: HookContext = undefined as never;
 
   constructor(private readonly parts: HookLoopParts) {}
@@ -68,7 +67,7 @@ export class HookLoop {
   /** Why the program may not communicate or emit right now. */
   get refusal(): string | undefined {
     if (this.parts.ambient.insideRecord) return 'inside record(), whose function a replay does not run';
-    return this.inHook ? undefined : 'after its hook has returned. Await everything that a hook starts';
+    return this.parts.ambient.inHook ? undefined : 'after its hook has returned. Await everything that a hook starts';
   }
 
   async run(saved: SavedRank | null): Promise<void> {
@@ -109,7 +108,7 @@ export class HookLoop {
 
   private async init(): Promise<void> {
     const { program, stateCodec, turns } = this.parts;
-    this.inHook = true;
+    this.parts.ambient.inHook = true;
     const state: unknown = program.init ? await program.init(this.context) : {};
     if (!this.endHook('init')) await this.awaitCalls();
     if (typeof state !== 'object' || state === null) {
@@ -151,7 +150,7 @@ export class HookLoop {
       const turn = turns.next();
       if (turn === 'step') {
         turns.beginStep();
-        this.inHook = true;
+        this.parts.ambient.inHook = true;
         let result = program.step!(this.context);
         if (typeof result === 'object') result = await result;
         if (!this.endHook('step')) await this.awaitCalls();
@@ -170,7 +169,7 @@ export class HookLoop {
       } else if (turn === 'finish') {
         return;
       } else {
-        await this.waitUntil(turn === 'hold' ? 'aim' : 'turn', () => turns.next() !== turn);
+        await this.waitUntil(turn === 'hold' ? 'hold' : 'turn', () => turns.next() !== turn);
       }
     }
   }
@@ -180,7 +179,7 @@ export class HookLoop {
     const { source, tag } = message;
     turns.beginHandler(message);
     const data = messaging.post.consumeForHandler(message);
-    this.inHook = true;
+    this.parts.ambient.inHook = true;
     return program.on![tag](this.context, { source, tag, data });
   }
 
@@ -195,7 +194,7 @@ export class HookLoop {
 
   private async finish(): Promise<void> {
     const { rank, program, host, messaging } = this.parts;
-    this.inHook = true;
+    this.parts.ambient.inHook = true;
     const result = await program.finish?.(this.context);
     if (!this.endHook('finish')) await this.awaitCalls();
     if (rank !== 0 || result === undefined) return;
@@ -205,7 +204,7 @@ export class HookLoop {
   /** False when sends or collectives that the hook did not await are still in progress. */
   private endHook(name: string | number): boolean {
     const { records, messaging } = this.parts;
-    this.inHook = false;
+    this.parts.ambient.inHook = false;
     records.endHook();
     const leftOver = messaging.endHook();
     if (leftOver !== undefined) throw new Failure('fatal', `The hook ${show(name)} returned with ${leftOver}.`);

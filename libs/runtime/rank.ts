@@ -17,7 +17,8 @@ export interface RankOptions {
   readonly rank: number;
   readonly size: number;
   readonly program: Program;
-  readonly args: object;
+  /** In the codec's JSON spelling. */
+  readonly args: string;
   readonly protocol: ProtocolFactory;
   readonly ambient: ProgramAmbient;
   readonly host: Host;
@@ -25,6 +26,17 @@ export interface RankOptions {
 
 /** How often a loop that only reads the clock looks for the command that would stop its journal. */
 const CLOCK_READS_PER_CHECK = 256;
+
+/** No wave saves the arguments, so a change to them would be lost at a restore. */
+function freezeDeeply(args: object): object {
+  const found = new Set([args]);
+  for (const each of found) {
+    if (ArrayBuffer.isView(each)) continue;
+    for (const member of Object.values(Object.freeze(each)))
+      if (typeof member === 'object' && member) found.add(member as object);
+  }
+  return args;
+}
 
 /** One rank for one attempt. It puts the parts together, and lets its host move them on by polling. */
 export class Rank implements ChannelOwner {
@@ -48,7 +60,7 @@ export class Rank implements ChannelOwner {
     const { classes } = program;
     const codec = new Codec({ classes });
     this.host = host;
-    this.completions = new Completions(() => host.drive());
+    this.completions = new Completions(host);
     this.channels = new Channels(rank, size, host, codec, this);
     this.post = new Post(this.channels, this.completions, codec, new Set(Object.keys(program.on ?? {})));
     this.messaging = new Messaging(this.post, rank, size);
@@ -59,10 +71,20 @@ export class Rank implements ChannelOwner {
     this.protocol = this.checkpointer.protocol;
     this.records = new Records(this.completions, codec, ambient, () => this.checkpointer.journal);
     this.output = new Output(host);
-    this.turns = new Turns(post, this.checkpointer);
+    this.turns = new Turns(post, this.checkpointer, this.output);
     const { checkpointer, records, output, turns } = this;
     const readCommands = (): void => this.readCommands();
-    this.loop = new HookLoop({ ...options, messaging, stateCodec, checkpointer, records, output, turns, readCommands });
+    this.loop = new HookLoop({
+      ...options,
+      args: freezeDeeply(codec.fromJson(options.args) as object),
+      messaging,
+      stateCodec,
+      checkpointer,
+      records,
+      output,
+      turns,
+      readCommands,
+    });
     ambient.filterClock = (actual): number => this.filterClock(actual);
   }
 
@@ -117,11 +139,16 @@ export class Rank implements ChannelOwner {
       if (!loop.waiter && completions.outstanding === 0 && !this.protocol.listening) return 'free';
     }
 
-    // Records wait for the outside world, and a rank that holds for the aim is about to go on.
-    const { waiter } = loop;
-    const inCall = completions.outstanding > this.records.awaitedCount;
-    if (inCall || (waiter && waiter.reason !== 'aim')) this.channels.onBlocked();
-    return (inCall || waiter) && this.records.awaitedCount === 0 ? 'blocked' : 'listening';
+    if (this.blocked) this.channels.onBlocked();
+    const waits = loop.waiter !== undefined || completions.outstanding > 0;
+    return waits && this.records.awaitedCount === 0 ? 'blocked' : 'listening';
+  }
+
+  /** Call it every tenth of a second while polls resume nothing. True asks for another poll. */
+  onLongWait(): boolean {
+    if (!this.blocked || !this.channels.mayRelent) return false;
+    this.channels.allowance.onLongWait(this.completions.settledCount + this.turns.work);
+    return true;
   }
 
   /**
@@ -150,9 +177,17 @@ export class Rank implements ChannelOwner {
     });
   }
 
+  /** Records wait for the outside world, and a rank that is held is about to go on. */
+  private get blocked(): boolean {
+    const { waiter } = this.loop;
+    return (
+      this.completions.outstanding > this.records.awaitedCount || (waiter !== undefined && waiter.reason !== 'hold')
+    );
+  }
+
   private stillActivity(stuck: boolean): Stillness['activity'] | undefined {
     const { waiter, halted } = this.loop;
-    if (halted || waiter?.reason === 'aim') return undefined;
+    if (halted || waiter?.reason === 'hold' || (this.blocked && this.channels.mayRelent)) return undefined;
     if (waiter?.reason === 'turn') return 'passive';
     if (waiter?.reason === 'exit') return 'finished';
     // The timer of `AbortSignal.timeout` does not count as pending, so a receive with a signal may yet end.
@@ -168,6 +203,8 @@ export class Rank implements ChannelOwner {
 
   private onCommand(command: RuntimeCommand): void {
     switch (command.type) {
+      case 'outputTaken':
+        return this.output.onTaken();
       case 'rollCall':
         this.unansweredRound = command.round;
         return;
@@ -180,7 +217,7 @@ export class Rank implements ChannelOwner {
   }
 
   private filterClock(actual: number): number {
-    if (!this.checkpointer.journal || this.loop.refusal !== undefined) return actual;
+    if (!this.checkpointer.journal) return actual;
     if (++this.clockReads % CLOCK_READS_PER_CHECK === 0) this.readCommands();
     return this.checkpointer.journal?.readClock(actual) ?? actual;
   }

@@ -41,20 +41,18 @@ export class Records {
 
   private async run(operation: Operation, run: () => unknown): Promise<void> {
     let outcome: RecordedOutcome;
-    let value: unknown;
     this.awaitedCount++;
     try {
       outcome = { threw: false, encoded: this.codec.encode(await this.ambient.runRecorded(run), 'the recorded value') };
-      value = this.codec.decodeBytes(outcome.encoded);
     } catch (error) {
       outcome = { threw: true, encoded: this.encodeError(error) };
-      value = error;
     }
     if (!this.abandoned.has(operation)) {
       this.awaitedCount--;
       this.journal()?.noteRecord(operation.id, outcome);
     }
-    this.conclude(operation, outcome.threw, value);
+    // A copy on the first run too, so that the program cannot tell it from a replay.
+    this.conclude(operation, outcome.threw, this.codec.decodeBytes(outcome.encoded));
   }
 
   private conclude(operation: Operation, threw: boolean, value: unknown): void {
@@ -68,14 +66,14 @@ export class Records {
     }
   }
 
-  /** An error of a class that is not listed is replayed as a plain one with the same name, message and code. */
+  /** An error that cannot be saved whole, usually for its class, becomes a plain one. */
   private encodeError(error: unknown): Uint8Array {
     try {
       return this.codec.encode(error, 'error');
     } catch {
-      const { name, message, code } = Object(error) as { name?: string; message?: string; code?: string };
-      const text = Object.entries({ name, code }).filter(([, value]) => typeof value === 'string');
-      return this.codec.encode(Object.assign(new Error(String(message)), Object.fromEntries(text)), 'error');
+      const { name, message, code, stack } = Object(error) as Record<string, unknown>;
+      const kept = Object.entries({ name, code, stack }).filter(([, value]) => /string|number/.test(typeof value));
+      return this.codec.encode(Object.assign(new Error(String(message)), Object.fromEntries(kept)), 'error');
     }
   }
 }

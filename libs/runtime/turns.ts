@@ -2,8 +2,9 @@ import type { Message, Post } from '#libs/comm';
 import type { Checkpointer } from './checkpointer.ts';
 import type { Activity } from './image.ts';
 import { Replay, STEP_TURN } from './journal.ts';
+import type { Output } from './output.ts';
 
-/** A message is a handler's turn. `hold` waits for the wave's aim, `wait` for a message or the end. */
+/** A message is a handler's turn. `hold` waits for the wave's aim or for output to be taken, `wait` for a message or the end. */
 export type Turn = Message | 'step' | 'save' | 'hold' | 'wait' | 'finish' | 'diverged';
 
 /** Decides what a rank does at each safe point. */
@@ -19,6 +20,7 @@ export class Turns {
   constructor(
     private readonly post: Post,
     private readonly checkpointer: Checkpointer,
+    private readonly output: Output,
   ) {}
 
   next(): Turn {
@@ -38,6 +40,7 @@ export class Turns {
       const verdict = protocol.atSafePoint({ step: this.step, stepping, nextForHandler: message });
       if (verdict !== 'go') return verdict;
     }
+    if (this.output.isBackedUp) return 'hold';
     return message ?? (stepping ? 'step' : 'wait');
   }
 

@@ -22,7 +22,8 @@ export interface Surroundings {
 export interface JobDescription {
   readonly size: number;
   readonly seed: number;
-  readonly args: object;
+  /** In the codec's JSON spelling. */
+  readonly args: string;
   readonly protocol: ProtocolFactory;
   /** Called for each rank in each attempt, as a bundle is imported into each new Worker. */
   readonly loadProgram: (surroundings: Surroundings) => Program;
@@ -95,7 +96,9 @@ export class SimulatedHost implements Host {
 
   /** Nothing is left to happen, in the simulation or in the real world. */
   onStandstill(): void {
-    if (this.alive) this.rank?.reportIfStill(true);
+    if (!this.alive) return;
+    if (this.rank?.onLongWait()) this.drive();
+    else this.rank?.reportIfStill(true);
   }
 
   nextCommand(): RuntimeCommand | undefined {

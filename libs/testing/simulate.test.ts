@@ -59,6 +59,7 @@ test('the real globals are back afterwards, after a failure too', async () => {
 
 test.each([
   [{ ranks: 0 }, 'ranks must be a whole number from 1'],
+  [{ ranks: 1, args: { steps: '1' } }, '"steps" must be of type number, but is of type string'],
   [{ ranks: 1, crashes: -1 }, 'crashes must be'],
   [{ ranks: 1, args: { stpes: 1 } }, 'no argument "stpes". It has: steps.'],
 ])('%j is refused', async (options, expected) => {

@@ -45,11 +45,16 @@ function checkCount(name: string, value: number, least: number, most: number): v
 }
 
 function mergeArgs(defaults: object = {}, given: object = {}): object {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(defaults, name));
-  if (unknown === undefined) return Object.freeze({ ...defaults, ...given });
-  throw new TypeError(
-    `simulate: the program has no argument "${unknown}". It has: ${Object.keys(defaults).join(', ') || 'none'}.`,
-  );
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(defaults, name)) {
+      const known = Object.keys(defaults).join(', ') || 'none';
+      throw new TypeError(`simulate: the program has no argument "${name}". It has: ${known}.`);
+    }
+    const type = typeof (Reflect.get(defaults, name) ?? value);
+    if (typeof value !== type)
+      throw new TypeError(`simulate: "${name}" must be of type ${type}, but is of type ${typeof value}.`);
+  }
+  return { ...defaults, ...given };
 }
 
 async function runJob(simulation: Simulation, seed: number, beforeEvent?: () => void): Promise<string> {
@@ -76,10 +81,11 @@ export async function simulate<Args, State, Resources, Result>(
   checkCount('ranks', ranks, 1, MOST_RANKS);
   checkCount('seed', seed, 0, Number.MAX_SAFE_INTEGER);
   checkCount('crashes', wanted, 0, 1000);
+  const codec = new Codec({ classes: program.classes });
   const job: SimulationOptions = {
     size: ranks,
     seed,
-    args: mergeArgs(program.args as object | undefined, options.args),
+    args: codec.toJson(mergeArgs(program.args as object | undefined, options.args), 'args'),
     protocol: protocols.waves,
     every: 'off',
     eagerStillness: false,
@@ -103,7 +109,6 @@ export async function simulate<Args, State, Resources, Result>(
       });
       crashCount = crashes.count;
     }
-    const codec = new Codec({ classes: program.classes });
     return {
       result: codec.fromJson(result) as Result,
       output: simulation.ledger.output.map((values) => values.map((json) => codec.fromJson(json))),

@@ -42,7 +42,7 @@ class Trial {
     this.simulation = new Simulation({
       size: plan.size,
       seed,
-      args: {},
+      args: '{}',
       protocol,
       every: chance.pick([0.1, 1, 5]),
       eagerStillness: chance.happens(0.5),
