@@ -155,22 +155,29 @@ export class Channels implements Link {
     this.owner.fail(new Failure('fatal', reason));
   }
 
-  /** Undefined for a frame that is not the program's. */
+  private onNotice(source: number, kind: number, number: number): void {
+    if (kind === FrameKind.marker) return this.owner.protocol.onMarker(source, number);
+    this.framesArrived++;
+    this.channel(source).sendCredit.onGrant(number);
+  }
+
+  /** Undefined for a frame that is not for the program. */
   private read({ source, region, offset, byteLength }: Frame): Message | undefined {
     const { words, doubles } = region;
     const at = offset >>> 2;
     const kind = words[at + Word.kind];
     const number = doubles[(offset >>> 3) + NUMBER_FIELD];
-    if (kind === FrameKind.marker) return void this.owner.protocol.onMarker(source, number);
+    if (kind === FrameKind.marker || kind === FrameKind.credit) {
+      this.onNotice(source, kind, number);
+      return undefined;
+    }
+
     this.framesArrived++;
     const channel = this.channel(source);
-    if (kind === FrameKind.credit) return void channel.sendCredit.onGrant(number);
-
     const sequence = channel.arrived++;
     if (words[at + Word.sequence] !== (sequence | 0)) {
-      return void this.owner.fail(
-        new Failure('broken', `message ${sequence} from rank ${source} is missing from its channel`),
-      );
+      this.owner.fail(new Failure('broken', `message ${sequence} from rank ${source} is missing from its channel`));
+      return undefined;
     }
     const hasStringTag = kind === FrameKind.stringTag;
     const payloadAt = hasStringTag ? HEADER_BYTES + alignUp(number) : HEADER_BYTES;
@@ -188,7 +195,9 @@ export class Channels implements Link {
       source === this.rank,
     );
     this.charge(channel, message, byteLength + MESSAGE_OVERHEAD_BYTES);
-    return this.owner.protocol.onArrival(message) ? message : void this.refund(message);
+    if (this.owner.protocol.onArrival(message)) return message;
+    this.refund(message);
+    return undefined;
   }
 
   private grantAllThatArrived(): void {
