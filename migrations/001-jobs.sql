@@ -17,25 +17,42 @@ CREATE TABLE jobs (
   attempt INTEGER NOT NULL DEFAULT 0,
   recoveries INTEGER NOT NULL DEFAULT 0,
   printedOutput INTEGER NOT NULL DEFAULT 0,
+  lastOutput INTEGER NOT NULL DEFAULT 0,
+  lostToWavesMs REAL NOT NULL DEFAULT 0,
+  lostToFailuresMs REAL NOT NULL DEFAULT 0,
   createdAtMs INTEGER NOT NULL,
   endedAtMs INTEGER,
-  pulse TEXT, -- JSON, as of the last wave or the end
+  pulse TEXT, -- JSON, as of the last sample, wave or end
   error TEXT
 ) STRICT;
 CREATE INDEX jobs_by_status ON jobs (status);
 CREATE INDEX jobs_by_name ON jobs (name);
 
--- What a job left when it last stopped. It can be large, so it stays out of the job's own row.
-CREATE TABLE endings (
+-- A result can be large, so it stays out of the job's own row.
+CREATE TABLE results (
+  job TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE,
+  result TEXT NOT NULL -- JSON
+) STRICT;
+
+-- The ranks and their traffic as last seen, for when the job is no longer live.
+CREATE TABLE sightings (
   job TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE,
   ranks TEXT NOT NULL, -- JSON
-  result TEXT -- JSON
+  traffic BLOB NOT NULL -- doubles
+) STRICT;
+
+CREATE TABLE samples (
+  job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+  serial INTEGER NOT NULL, -- from 0, with gaps where old samples were thinned out
+  sample TEXT NOT NULL, -- JSON
+  PRIMARY KEY (job, serial)
 ) STRICT;
 
 CREATE TABLE branches (
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
   branch INTEGER NOT NULL,
   baseWave INTEGER, -- null for the first branch
+  firstWave INTEGER NOT NULL,
   program TEXT NOT NULL,
   bundle TEXT NOT NULL, -- a file in the job's directory, named by its hash
   args TEXT NOT NULL, -- JSON: the defaults with the overrides applied
@@ -55,6 +72,7 @@ CREATE TABLE attempts (
   runningAtMs INTEGER,
   endedAtMs INTEGER,
   recoveryMs INTEGER,
+  undoneMs INTEGER,
   PRIMARY KEY (job, attempt)
 ) STRICT, WITHOUT ROWID;
 
@@ -77,12 +95,14 @@ CREATE TABLE waves (
   storedBytes INTEGER,
   loggedMessages INTEGER,
   work INTEGER,
+  workedMs INTEGER, -- the running time that led to it
   platform TEXT, -- the Node major and architecture that computed it
   outputCounts TEXT, -- JSON: by rank, how many values it had emitted
   lastOutput INTEGER, -- no output that the wave covers has a higher id
   PRIMARY KEY (job, wave)
 ) STRICT;
 CREATE INDEX waves_by_status ON waves (job, status, wave);
+CREATE INDEX waves_in_brief ON waves (job, wave, status, pinned, openedAtMs, durationMs, pauseMs);
 
 CREATE TABLE warn_states (
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
@@ -116,16 +136,19 @@ CREATE TABLE messages (
   PRIMARY KEY (job, wave, position)
 ) STRICT, WITHOUT ROWID;
 
+-- A row holds consecutive values of one rank: a row for each value would cost a hundred times as much to write.
 CREATE TABLE output (
-  id INTEGER PRIMARY KEY,
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
   branch INTEGER NOT NULL,
+  firstId INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  attempt INTEGER NOT NULL,
   rank INTEGER NOT NULL,
-  position INTEGER NOT NULL, -- among the rank's own output
-  value TEXT NOT NULL -- JSON
+  position INTEGER NOT NULL, -- of the first value, among the rank's own output
+  lines TEXT NOT NULL, -- JSON Lines
+  PRIMARY KEY (job, branch, firstId)
 ) STRICT;
-CREATE INDEX output_in_order ON output (job, branch);
-CREATE UNIQUE INDEX output_once ON output (job, branch, rank, position);
+CREATE INDEX output_by_rank ON output (job, branch, rank, firstId);
 
 CREATE TABLE log_lines (
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
@@ -138,11 +161,21 @@ CREATE TABLE log_lines (
   PRIMARY KEY (job, id)
 ) STRICT, WITHOUT ROWID;
 
+-- A summary of each block of consecutive log lines, by which a search passes over most blocks unread.
+CREATE TABLE log_blocks (
+  job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+  block INTEGER NOT NULL,
+  startBytes INTEGER NOT NULL, -- all that the job logged before it
+  endBytes INTEGER NOT NULL,
+  sieve BLOB NOT NULL,
+  PRIMARY KEY (job, block)
+) STRICT;
+
 -- Answers to calls that carried an Idempotency-Key.
 CREATE TABLE replies (
   key TEXT PRIMARY KEY,
   fingerprint TEXT NOT NULL,
   atMs INTEGER NOT NULL,
-  body TEXT NOT NULL -- JSON
+  body TEXT -- JSON; null from just before the call acts until it has its answer
 ) STRICT;
 CREATE INDEX replies_by_age ON replies (atMs);

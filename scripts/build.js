@@ -1,9 +1,11 @@
-// Type-checks and compiles the source, then bundles each process's entry point so that it starts quickly.
+// Type-checks and compiles the source, then bundles each process's entry point so that it starts quickly,
+// and builds the dashboard.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { build as buildPages } from 'vite';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -77,5 +79,16 @@ const tsc = spawnSync(process.execPath, [createRequire(import.meta.url).resolve(
 });
 
 mkdirSync('dist/bin', { recursive: true });
+cpSync('apps/control-plane/openapi/page', 'dist/api-docs', { recursive: true });
+for (const file of [
+  'swagger-ui-bundle.js',
+  'swagger-ui-bundle.js.LICENSE.txt',
+  'swagger-ui.css',
+  'LICENSE',
+  'NOTICE',
+]) {
+  cpSync(`node_modules/swagger-ui-dist/${file}`, `dist/api-docs/${file}`);
+}
 const bundles = await Promise.allSettled(Object.entries(entryPoints).map(([name, entry]) => bundle(name, entry)));
+await buildPages({ configFile: 'apps/dashboard/vite.config.ts' });
 if (tsc.status !== 0 || bundles.some(({ status }) => status === 'rejected')) process.exit(1);

@@ -32,7 +32,7 @@ async function killOneRank() {
   for (; cli.exitCode === null; await sleep(20)) {
     const { client, job } = (await findJob().catch(() => undefined)) ?? {};
     if (job?.status !== 'running' || !(job.head?.step >= KILL_AFTER_STEP)) continue;
-    const { value: ranks } = await client.ranks(job.id).next();
+    const { items: ranks } = await client.ranks(job.id);
     process.kill(ranks[VICTIM].pid, 'SIGKILL');
     return job.id;
   }

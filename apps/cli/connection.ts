@@ -72,6 +72,7 @@ async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> 
       port: options.port ?? null,
       allowedHosts: [],
       embedded: true,
+      logLevel: 'warn',
       localAgent: purpose === 'manage' ? 'whenNeeded' : 'now',
       expected: expected?.code,
       expectedRanks: expected?.ranks,
@@ -87,17 +88,23 @@ async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> 
   }
 }
 
-/** Runs `task` against the given server, the data directory's owner, or else a control plane started for it. */
+/**
+ * Runs `task` against the given server, the data directory's owner, or else a control plane started for it.
+ * Resolves to whether the control plane has then stopped.
+ */
 export async function withControlPlane(
   options: GlobalOptions,
   purpose: Purpose,
   task: (connection: Connection) => Promise<void>,
-): Promise<void> {
+): Promise<boolean> {
   const connection = await connect(options, purpose);
+  let stopping: boolean | undefined;
   try {
     await task(connection);
   } finally {
     // The last command out leaves no process behind.
-    if (await connection.session?.end().catch((): boolean => false)) await connection.gone;
+    stopping = await connection.session?.end().catch((): boolean => false);
+    if (stopping) await connection.gone;
   }
+  return stopping ?? false;
 }

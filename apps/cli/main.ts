@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ApiError } from '#libs/client';
+import { addAccessCommands } from './commands/access.ts';
 import { addControlCommands } from './commands/control.ts';
 import { addReadCommands } from './commands/read.ts';
 import { addRunCommands } from './commands/run.ts';
@@ -44,6 +45,7 @@ addRunCommands(program.commandsGroup('Run jobs:'));
 addReadCommands(program.commandsGroup('Look at jobs:'));
 addControlCommands(program.commandsGroup('Control jobs:'));
 addServeCommand(program.commandsGroup('Other:'));
+addAccessCommands(program);
 program.helpCommand('help [command]', 'show help for a command');
 
 try {

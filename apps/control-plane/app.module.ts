@@ -1,6 +1,8 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import type { LaunchOptions } from '#libs/contracts';
 import { Database } from '#libs/database';
+import { AccessController } from './auth/access.controller.ts';
+import { Credentials } from './auth/credentials.ts';
 import { Gate } from './auth/gate.ts';
 import { EventLog } from './events/event-log.ts';
 import { EventsController } from './events/events.controller.ts';
@@ -10,14 +12,20 @@ import { JobsController } from './jobs/jobs.controller.ts';
 import { Programs } from './jobs/programs.ts';
 import { MetricsController } from './metrics/metrics.controller.ts';
 import { Metrics } from './metrics/metrics.ts';
+import { Scraper } from './metrics/scraper.ts';
 import type { LocalAgent } from './nodes/local-agent.ts';
 import { NodesController } from './nodes/nodes.controller.ts';
 import { Nodes } from './nodes/nodes.ts';
+import { OpenApiController } from './openapi/openapi.controller.ts';
 import { Runs } from './runs/runs.ts';
 import { Lifetime } from './sessions/lifetime.ts';
 import { SessionsController } from './sessions/sessions.controller.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { DataDirectory } from './storage/data-directory.ts';
+import { StoreMeter } from './storage/store-meter.ts';
+import { TranscriptsController } from './transcripts/transcripts.controller.ts';
+import { Transcripts } from './transcripts/transcripts.ts';
+import { RestartPlanner } from './waves/restart-planner.ts';
 import { Retention } from './waves/retention.ts';
 import { WavesController } from './waves/waves.controller.ts';
 import { Waves } from './waves/waves.ts';
@@ -31,28 +39,53 @@ export interface Foundation {
   readonly programs: Programs;
 }
 
+const CONTROLLERS = [
+  JobsController,
+  WavesController,
+  TranscriptsController,
+  NodesController,
+  EventsController,
+  AccessController,
+  SessionsController,
+  MetricsController,
+  OpenApiController,
+];
+
 @Module({
-  controllers: [
-    JobsController,
-    WavesController,
-    NodesController,
-    EventsController,
-    SessionsController,
-    MetricsController,
+  controllers: CONTROLLERS,
+  providers: [
+    EventLog,
+    JobControl,
+    JobQueries,
+    Lifetime,
+    Metrics,
+    RestartPlanner,
+    Retention,
+    Runs,
+    Scraper,
+    Sessions,
+    StoreMeter,
+    Transcripts,
+    Waves,
   ],
-  providers: [EventLog, JobControl, JobQueries, Lifetime, Metrics, Retention, Runs, Sessions, Waves],
 })
 export class AppModule {
   static on({ options, directory, database, agent, programs }: Foundation): DynamicModule {
+    const credentials = new Credentials({
+      operator: process.env.WAVEMARK_TOKEN || directory.token('token'),
+      viewer: directory.token('viewer-token'),
+    });
     return {
       module: AppModule,
       providers: [
         { provide: 'embedded', useValue: options.embedded },
+        { provide: 'controllers', useValue: CONTROLLERS },
         { provide: DataDirectory, useValue: directory },
         { provide: Database, useValue: database },
         { provide: Programs, useValue: programs },
         { provide: Nodes, useValue: new Nodes(agent) },
-        { provide: Gate, useValue: new Gate(process.env.WAVEMARK_TOKEN || directory.token(), options) },
+        { provide: Credentials, useValue: credentials },
+        { provide: Gate, useValue: new Gate(credentials, options) },
       ],
     };
   }

@@ -4,17 +4,19 @@ import { fileURLToPath } from 'node:url';
 import type { LaunchOptions, LaunchOutcome } from '#libs/contracts';
 import { Database } from '#libs/database';
 import { Programs } from './jobs/programs.ts';
+import { setLogLevel } from './log.ts';
 import { LocalAgent } from './nodes/local-agent.ts';
 import { DataDirectory } from './storage/data-directory.ts';
 
 /** Once listening, the control plane takes over the process: it handles its signals and ends it. */
 export async function launch(options: LaunchOptions): Promise<LaunchOutcome> {
+  setLogLevel(options.logLevel);
   const agent = options.localAgent === 'never' ? undefined : new LocalAgent();
   try {
     const directory = DataDirectory.claim(options.dataDirectory);
     if (!directory) return { type: 'owned', message: DataDirectory.describeOwner(options.dataDirectory) };
-    // The agent's spare, the database and the program get ready while Nest loads.
-    if (options.localAgent === 'now') agent!.start();
+    // The ranks' processes, the database and the program get ready while Nest loads.
+    if (options.localAgent === 'now') agent!.start(options.expectedRanks);
     const programs = new Programs(directory);
     const anticipating = options.expected && programs.anticipate(options.expected);
     const [database, { serve }] = await Promise.all([

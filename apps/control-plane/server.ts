@@ -6,12 +6,19 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import type { LaunchOptions } from '#libs/contracts';
 import { AppModule, type Foundation } from './app.module.ts';
 import { Gate } from './auth/gate.ts';
+import { API_PREFIX, UNPREFIXED } from './auth/policy.ts';
+import { addHooks } from './http/hooks.ts';
 import { toJsonText } from './http/json.ts';
 import { ProblemFilter, requestValidation, sendProblem } from './http/problems.ts';
+import { log, logFailure } from './log.ts';
+import { Metrics } from './metrics/metrics.ts';
+import { servePages } from './pages/pages.ts';
 import { Lifetime } from './sessions/lifetime.ts';
 
 const DEFAULT_PORT = 7420;
 const LARGEST_BODY_BYTES = 2 ** 20;
+/** How long a client may take to send its request. */
+const REQUEST_PATIENCE_MS = 60_000;
 
 /** Requests are checked with zod, so Fastify's own compilers, which are slow to load, stay out. */
 function noSchemas(): never {
@@ -24,6 +31,7 @@ export async function serve(foundation: Foundation): Promise<string> {
   const orphansSuspended = database.write('suspendOrphans', Date.now());
   const adapter = new FastifyAdapter({
     bodyLimit: LARGEST_BODY_BYTES,
+    requestTimeout: REQUEST_PATIENCE_MS,
     // Room for a job's name in percent-encoding.
     routerOptions: { maxParamLength: 1200 },
     frameworkErrors: (error: Error, _: unknown, reply: FastifyReply): void => sendProblem(error, reply),
@@ -31,16 +39,15 @@ export async function serve(foundation: Foundation): Promise<string> {
     skipMiddie: true,
   });
   const app = await NestFactory.create<NestFastifyApplication>(AppModule.on(foundation), adapter, {
-    logger: ['error'],
+    logger: { log(): void {}, warn(): void {}, error: (error: unknown): void => logFailure('Nest failed', error) },
     abortOnError: false,
     bodyParser: false,
   });
   const fastify: FastifyInstance = adapter.getInstance();
-  const gate = app.get(Gate);
-  // A hook and not a guard, so that it also covers unknown routes and comes before any body is read.
-  fastify.addHook('onRequest', async (request): Promise<void> => gate.admit(request));
+  addHooks(fastify, app.get(Gate), app.get(Metrics));
+  servePages(fastify);
   useJson(fastify);
-  app.setGlobalPrefix('api/v1', { exclude: ['healthz', 'metrics'] });
+  app.setGlobalPrefix(API_PREFIX, { exclude: UNPREFIXED });
   app.useGlobalPipes(requestValidation);
   app.useGlobalFilters(new ProblemFilter());
   await app.init();
@@ -48,6 +55,7 @@ export async function serve(foundation: Foundation): Promise<string> {
 
   const url = await listen(fastify, options);
   directory.announce(url);
+  log('info', 'listening', { url, dataDirectory: options.dataDirectory, pid: process.pid });
   app.get(Lifetime).begin();
   return url;
 }

@@ -1,4 +1,4 @@
-import type { Job, JobStatus, Rank, Wave } from '#libs/contracts';
+import type { Job, JobStatus, Rank, Role, Wave } from '#libs/contracts';
 import { until } from './until.ts';
 
 export interface Answer {
@@ -41,11 +41,21 @@ export class Api {
   async all<Item = any>(path: string, limit = 1000): Promise<Item[]> {
     const items: Item[] = [];
     for (let cursor = ''; ;) {
-      const page = await this.ok('GET', `${path}?limit=${limit}${cursor}`);
+      const page = await this.ok('GET', `${path}${path.includes('?') ? '&' : '?'}limit=${limit}${cursor}`);
       items.push(...page.items);
       if (page.next === null) return items;
       cursor = `&cursor=${page.next}`;
     }
+  }
+
+  /** A link to a page of the dashboard that signs a browser in, once. */
+  async link(role: Role, path = '/'): Promise<string> {
+    return `${this.url}${path}#ticket=${(await this.ok('POST', '/tickets', { role })).ticket}`;
+  }
+
+  /** The same API with the viewer's token. */
+  async asViewer(): Promise<Api> {
+    return new Api(this.url, (await this.ok('GET', '/viewer-token')).token);
   }
 
   async submit(request: Record<string, unknown>): Promise<string> {

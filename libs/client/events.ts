@@ -3,15 +3,15 @@ import type { ServerEvent } from '#libs/contracts';
 import { type Caller, pause } from './caller.ts';
 import { ApiError } from './errors.ts';
 
-/** The server pings every five seconds. */
-const STALE_AFTER_MS = 12_000;
+/** The server pings every two seconds. */
+const STALE_AFTER_MS = 7000;
 const RECONNECT_MS = 1000;
 
 export interface FollowOptions {
   /** Only this job's events. */
   readonly job?: string;
   readonly onEvent: (event: ServerEvent) => void;
-  /** Called when the stream opens, and when it breaks or has been silent for twelve seconds. */
+  /** Called when the stream opens, and when it breaks or has been silent for seven seconds. */
   readonly onConnection?: (state: 'live' | 'stale') => void;
   readonly signal: AbortSignal;
 }

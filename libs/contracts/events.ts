@@ -11,7 +11,7 @@ export const serverEventSchema = z.lazy(() => {
     z.object({ type: z.enum(['output', 'logs', 'deleted']), job }),
     z.object({ type: z.literal('warn'), job, wave: count }).describe("The open wave's warn states have changed."),
     z.object({ type: z.literal('ranks'), job }).describe('Progress, ranks, samples and traffic have moved on.'),
-    z.object({ type: z.literal('ping') }).describe('The connection is alive.'),
+    z.object({ type: z.literal('ping'), atMs: z.number() }).describe("A sign of life, with the server's time."),
     z.object({ type: z.literal('reset') }).describe('Events were missed, so read everything again.'),
   ]);
 });

@@ -7,6 +7,8 @@ export interface ProgramRequest {
   readonly argText: Record<string, string>;
 }
 
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
+
 /** How the CLI starts a control plane. */
 export interface LaunchOptions {
   readonly dataDirectory: string;
@@ -17,6 +19,7 @@ export interface LaunchOptions {
   readonly allowedHosts: readonly string[];
   /** An embedded control plane ends once no command and no job needs it. */
   readonly embedded: boolean;
+  readonly logLevel: LogLevel;
   readonly localAgent: 'now' | 'whenNeeded' | 'never';
   /** How many ranks are about to be asked for. Their processes start while the control plane does. */
   readonly expectedRanks?: number;

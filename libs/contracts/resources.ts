@@ -55,6 +55,13 @@ export const jobSchema = z.lazy(() =>
     stepsPerSecond: z.number().nullable().describe('Over the last few seconds. Null unless it is running.'),
     remainingMs: z.number().nullable().describe('From the pace of `progress`. Null unless that is rising.'),
     stragglers: z.array(count).describe('The ranks that hold the others up.'),
+    actions: z.array(z.enum(['wave', 'suspend', 'resume', 'cancel', 'delete'])).describe('What its status allows.'),
+    safety: z
+      .object({
+        verdict: z.enum(['safe', 'noWave', 'overdue', 'failing', 'unprotected', 'finished']),
+        reason: z.string(),
+      })
+      .describe('Whether waves protect its work.'),
     atRisk: z
       .object({ steps: count, ms: z.number() })
       .nullable()
@@ -192,9 +199,9 @@ export const clusterNodeSchema = z.lazy(() =>
 );
 export type ClusterNode = z.infer<typeof clusterNodeSchema>;
 
-export function pageSchema(item: z.ZodType): z.ZodType {
-  return z.object({ items: z.array(item), next: z.string().nullable().describe('The `cursor` of the next page.') });
-}
+export const pageSchema = z.lazy(() =>
+  z.object({ items: z.array(z.unknown()), next: z.string().nullable().describe('The `cursor` of the next page.') }),
+);
 
 /** Part of a list. */
 export interface Page<Item> {

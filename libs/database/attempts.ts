@@ -1,22 +1,24 @@
-import type { Attempt, Page, PageQuery } from '#libs/contracts';
-import { takePage } from './page.ts';
+import type { Attempt, OrderedQuery, Page } from '#libs/contracts';
+import { boundsOf, takePage } from './page.ts';
 import type { Sql } from './sql.ts';
 
 export class AttemptRepository {
   constructor(private readonly sql: Sql) {}
 
-  list(job: string, { cursor = 0, limit }: PageQuery): Page<Attempt> {
+  list(job: string, query: OrderedQuery): Page<Attempt> {
     const rows = this.sql.each<Attempt>(
-      `SELECT attempt, branch, cause, fromWave, status, reason, startedAtMs, runningAtMs, endedAtMs, recoveryMs
-       FROM attempts WHERE job = ? AND attempt > ? ORDER BY attempt`,
-      job,
-      cursor,
+      `SELECT attempt, branch, cause, fromWave, status, reason, startedAtMs, runningAtMs, endedAtMs, recoveryMs, undoneMs
+       FROM attempts WHERE job = :job AND attempt > :above AND attempt < :below ORDER BY attempt ${query.order}`,
+      { job, ...boundsOf(query) },
     );
-    return takePage(rows, limit, ({ attempt }): number => attempt);
+    return takePage(rows, query.limit, ({ attempt }): number => attempt);
   }
 }
 
-type AttemptStart = { job: string } & Pick<Attempt, 'attempt' | 'branch' | 'cause' | 'fromWave' | 'startedAtMs'>;
+type AttemptStart = { job: string } & Pick<
+  Attempt,
+  'attempt' | 'branch' | 'cause' | 'fromWave' | 'startedAtMs' | 'undoneMs'
+>;
 type AttemptEnd = { job: string; atMs: number } & Pick<Attempt, 'status' | 'reason'>;
 
 /** Ends the job's newest attempt, if that is still open. */
@@ -31,12 +33,14 @@ function endAttempt(sql: Sql, end: AttemptEnd): void {
 export const attemptWrites = {
   startAttempt(sql: Sql, start: AttemptStart): void {
     sql.run(
-      `INSERT INTO attempts (job, attempt, branch, cause, fromWave, status, startedAtMs)
-       VALUES (:job, :attempt, :branch, :cause, :fromWave, 'starting', :startedAtMs)`,
+      `INSERT INTO attempts (job, attempt, branch, cause, fromWave, status, startedAtMs, undoneMs)
+       VALUES (:job, :attempt, :branch, :cause, :fromWave, 'starting', :startedAtMs, :undoneMs)`,
       start,
     );
     sql.run(
-      `UPDATE jobs SET attempt = :attempt, recoveries = recoveries + (:cause = 'recovery') WHERE id = :job`,
+      `UPDATE jobs SET attempt = :attempt, recoveries = recoveries + (:cause = 'recovery'),
+         lostToFailuresMs = lostToFailuresMs + coalesce(:undoneMs, 0)
+       WHERE id = :job`,
       start,
     );
   },
@@ -47,7 +51,10 @@ export const attemptWrites = {
        WHERE job = :job AND attempt = :attempt`,
       running,
     );
-    sql.run(`UPDATE jobs SET status = 'running' WHERE id = ?`, running.job);
+    sql.run(
+      `UPDATE jobs SET status = 'running', lostToFailuresMs = lostToFailuresMs + coalesce(:recoveryMs, 0) WHERE id = :job`,
+      running,
+    );
   },
 
   markRecovering(sql: Sql, failure: Omit<AttemptEnd, 'status'>): void {

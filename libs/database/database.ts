@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { AttemptRepository } from './attempts.ts';
 import { JobRepository } from './jobs.ts';
 import { LogRepository } from './logs.ts';
+import { ObservationRepository } from './observations.ts';
 import { OutputRepository } from './output.ts';
 import { ReplyRepository } from './replies.ts';
 import { Sql } from './sql.ts';
@@ -16,6 +17,7 @@ export class Database {
   readonly waves: WaveRepository;
   readonly output: OutputRepository;
   readonly logs: LogRepository;
+  readonly observations: ObservationRepository;
   readonly replies: ReplyRepository;
 
   private constructor(
@@ -27,6 +29,7 @@ export class Database {
     this.waves = new WaveRepository(reader);
     this.output = new OutputRepository(reader);
     this.logs = new LogRepository(reader);
+    this.observations = new ObservationRepository(reader);
     this.replies = new ReplyRepository(reader);
   }
 
@@ -45,6 +48,12 @@ export class Database {
   /** Waits a moment for another write to share a sync with. Until then, a write with the same key replaces it. */
   writeSoon<Name extends WriteName>(name: Name, input: WriteInput<Name>, key?: string): Promise<WriteResult<Name>> {
     return this.writer.soon({ name, input }, key) as Promise<WriteResult<Name>>;
+  }
+
+  /** A read is one statement. A write is a transaction, from its dispatch until it is durable. */
+  observe(listener: (kind: 'read' | 'write', durationMs: number) => void): void {
+    this.reader.onRead = (durationMs): void => listener('read', durationMs);
+    this.writer.onWritten = (durationMs): void => listener('write', durationMs);
   }
 
   async close(): Promise<void> {

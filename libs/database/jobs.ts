@@ -1,5 +1,6 @@
-import type { JobSetup, JobStatus, JobsQuery, Page, ProtocolName, Pulse, Rank } from '#libs/contracts';
+import type { JobSetup, JobStatus, JobsQuery, Page, ProtocolName, Pulse } from '#libs/contracts';
 import { attemptWrites } from './attempts.ts';
+import { type Sighting, observationWrites } from './observations.ts';
 import { type OutputValues, insertOutput } from './output.ts';
 import { mapPage, takePage } from './page.ts';
 import type { Sql } from './sql.ts';
@@ -25,6 +26,9 @@ export interface JobRecord extends NewJob {
   readonly attempt: number;
   readonly recoveries: number;
   readonly printedOutput: number;
+  readonly lastOutput: number;
+  readonly lostToWavesMs: number;
+  readonly lostToFailuresMs: number;
   readonly endedAtMs: number | null;
   readonly pulse: Pulse | null;
   readonly error: string | null;
@@ -49,7 +53,7 @@ export interface RunEnd {
   readonly result: string | null;
   readonly output: readonly OutputValues[];
   readonly pulse: Pulse;
-  readonly ranks: readonly Rank[];
+  readonly sighting: Sighting;
   readonly atMs: number;
 }
 
@@ -75,7 +79,7 @@ export class JobRepository {
   /** Newest first. */
   list({ status, cursor = Number.MAX_SAFE_INTEGER, limit }: JobsQuery): Page<JobRecord> {
     const rows = this.sql.each<JobRow & { resultBytes: number | null }>(
-      `SELECT *, (SELECT octet_length(result) FROM endings WHERE job = id) AS resultBytes FROM jobs
+      `SELECT *, (SELECT octet_length(result) FROM results WHERE job = id) AS resultBytes FROM jobs
        WHERE serial < :cursor ${status ? 'AND status = :status' : ''} ORDER BY serial DESC`,
       { cursor, status },
     );
@@ -99,20 +103,15 @@ export class JobRepository {
 
   /** JSON text. */
   result(job: string): string {
-    return this.sql.value('SELECT result FROM endings WHERE job = ?', job) ?? 'null';
-  }
-
-  /** The ranks as they were when the job stopped. Undefined if its control plane died under it. */
-  lastRanks(job: string): Rank[] | undefined {
-    const ranks = this.sql.value<string>('SELECT ranks FROM endings WHERE job = ?', job);
-    return ranks === undefined ? undefined : (JSON.parse(ranks) as Rank[]);
+    return this.sql.value('SELECT result FROM results WHERE job = ?', job) ?? 'null';
   }
 }
 
 function insertBranch(sql: Sql, job: string, branch: number, baseWave: number | null, code: BranchCode): void {
   sql.run(
-    `INSERT INTO branches (job, branch, baseWave, program, bundle, args, overrides)
-     VALUES (:job, :branch, :baseWave, :program, :bundle, :args, :overrides)`,
+    `INSERT INTO branches (job, branch, baseWave, firstWave, program, bundle, args, overrides)
+     VALUES (:job, :branch, :baseWave, (SELECT coalesce(max(wave), 0) + 1 FROM waves WHERE job = :job),
+       :program, :bundle, :args, :overrides)`,
     { job, branch, baseWave, ...code },
   );
 }
@@ -127,7 +126,7 @@ function closeLeftovers(sql: Sql, job: string, atMs: number): void {
 function reopenJob(sql: Sql, { job, atMs }: { job: string; atMs: number }): void {
   closeLeftovers(sql, job, atMs);
   sql.run(`UPDATE jobs SET status = 'starting', endedAtMs = NULL, error = NULL WHERE id = ?`, job);
-  sql.run('DELETE FROM endings WHERE job = ?', job);
+  sql.run('DELETE FROM results WHERE job = ?', job);
 }
 
 export const jobWrites = {
@@ -161,7 +160,8 @@ export const jobWrites = {
       error: status === 'failed' ? reason : null,
       pulse: JSON.stringify(end.pulse),
     });
-    sql.run('REPLACE INTO endings (job, ranks, result) VALUES (?, ?, ?)', job, JSON.stringify(end.ranks), end.result);
+    observationWrites.saveSighting(sql, { job, ...end.sighting });
+    if (end.result !== null) sql.run('REPLACE INTO results (job, result) VALUES (?, ?)', job, end.result);
   },
 
   cancelStoppedJob(sql: Sql, { job, atMs }: { job: string; atMs: number }): void {

@@ -16,6 +16,14 @@ export function forksTo(sql: Sql, job: string, branch: number): Fork[] {
   return forks.toReversed();
 }
 
+/** For a branch and each that leads to it, the last wave that is in its line. */
+export function lineEnds(sql: Sql, job: string, branch: number): Map<number, number> {
+  return new Map(forksTo(sql, job, branch).map((fork): [number, number] => [fork.branch, fork.wave])).set(
+    branch,
+    Infinity,
+  );
+}
+
 export function baseOf(sql: Sql, job: string, branch: number): Fork | undefined {
   return sql.get(
     `SELECT waves.branch, wave, outputCounts, lastOutput

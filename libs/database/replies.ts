@@ -5,7 +5,8 @@ const REMEMBERED_MS = 24 * 3_600_000;
 /** The answer to a call that carried an idempotency key. */
 export interface Reply {
   readonly fingerprint: string;
-  readonly body: string;
+  /** Null from just before the call acts until it has its answer. */
+  readonly body: string | null;
 }
 
 export class ReplyRepository {
@@ -20,5 +21,9 @@ export const replyWrites = {
   saveReply(sql: Sql, reply: Reply & { key: string; atMs: number }): void {
     sql.run('DELETE FROM replies WHERE atMs <= ?', reply.atMs - REMEMBERED_MS);
     sql.run('REPLACE INTO replies (key, fingerprint, atMs, body) VALUES (:key, :fingerprint, :atMs, :body)', reply);
+  },
+
+  forgetReply(sql: Sql, key: string): void {
+    sql.run('DELETE FROM replies WHERE key = ?', key);
   },
 };

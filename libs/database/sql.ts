@@ -7,6 +7,7 @@ const DRIVER = process.versions.node.startsWith('20.') ? 'better-sqlite3-node20'
 /** A connection that prepares each statement once. */
 export class Sql {
   readonly connection: Sqlite.Database;
+  onRead: ((durationMs: number) => void) | undefined;
   private readonly statements = new Map<string, Sqlite.Statement>();
 
   constructor(path: string, options?: Sqlite.Options) {
@@ -20,30 +21,40 @@ export class Sql {
   }
 
   get<Row>(text: string, ...values: unknown[]): Row | undefined {
-    return this.prepare(text).get(...values) as Row | undefined;
+    return this.timed(() => this.prepare(text).get(...values)) as Row | undefined;
   }
 
   all<Row>(text: string, ...values: unknown[]): Row[] {
-    return this.prepare(text).all(...values) as Row[];
+    return this.timed(() => this.prepare(text).all(...values)) as Row[];
   }
 
   /** Reads rows only as they are asked for. */
   *each<Row>(text: string, ...values: unknown[]): Generator<Row> {
-    yield* this.prepare(text).iterate(...values) as IterableIterator<Row>;
+    const startMs = performance.now();
+    try {
+      yield* this.prepare(text).iterate(...values) as IterableIterator<Row>;
+    } finally {
+      this.onRead?.(performance.now() - startMs);
+    }
   }
 
   /** The first column of the first row. */
   value<Value>(text: string, ...values: unknown[]): Value | undefined {
-    return this.prepare(text)
-      .pluck()
-      .get(...values) as Value | undefined;
+    const statement = this.prepare(text).pluck();
+    return this.timed(() => statement.get(...values)) as Value | undefined;
   }
 
   /** The first column of every row. */
   column<Value>(text: string, ...values: unknown[]): Value[] {
-    return this.prepare(text)
-      .pluck()
-      .all(...values) as Value[];
+    const statement = this.prepare(text).pluck();
+    return this.timed(() => statement.all(...values)) as Value[];
+  }
+
+  private timed(read: () => unknown): unknown {
+    const startMs = performance.now();
+    const result = read();
+    this.onRead?.(performance.now() - startMs);
+    return result;
   }
 
   private prepare(text: string): Sqlite.Statement {

@@ -2,6 +2,9 @@ import type { LoggedMessage, Pulse, RankSnapshot, WarnState, Wave } from '#libs/
 import { type OutputValues, insertOutput } from './output.ts';
 import type { Sql } from './sql.ts';
 
+/** Older waves keep theirs only while they are committed. */
+const WAVES_WITH_WARN_STATES = 1000;
+
 /** What is known of a wave before its commit. */
 export type WaveHeading = { readonly job: string } & Pick<
   Wave,
@@ -12,6 +15,7 @@ export interface CommittedWave {
   readonly heading: WaveHeading;
   readonly exact: boolean;
   readonly work: number;
+  readonly workedMs: number;
   readonly durationMs: number;
   readonly platform: string;
   readonly warnStates: readonly WarnState[];
@@ -65,6 +69,18 @@ function dropSnapshots(sql: Sql, { job, wave }: WaveKey): void {
   sql.run('DELETE FROM snapshots WHERE job = ? AND wave = ?', job, wave);
 }
 
+/** It hops from wave to wave, so that the ranks of old waves that are kept are not read each time. */
+function forgetOldWarnStates(sql: Sql, { job, wave: newest }: WaveKey): void {
+  const next = 'SELECT min(wave) FROM warn_states WHERE job = ? AND wave > ? AND wave <= ?';
+  for (
+    let wave: number | undefined = 0;
+    (wave = sql.value<number>(next, job, wave, newest - WAVES_WITH_WARN_STATES));
+  ) {
+    if (sql.value('SELECT status FROM waves WHERE job = ? AND wave = ?', job, wave) === 'committed') continue;
+    sql.run('DELETE FROM warn_states WHERE job = ? AND wave = ?', job, wave);
+  }
+}
+
 export function abandonOpenWaves(sql: Sql, job: string, reason: string): void {
   const update = `UPDATE waves SET status = 'abandoned', reason = ?, pinned = 0 WHERE job = ? AND status = 'running'`;
   sql.run(update, reason, job);
@@ -80,6 +96,7 @@ export const waveWrites = {
     const measures = (name: 'step' | 'pauseMs' | 'stateBytes' | 'storedBytes'): number[] =>
       warnStates.map((state): number => state[name] ?? 0);
     const sum = (values: number[]): number => values.reduce((total, value): number => total + value, 0);
+    const pauseMs = Math.max(...measures('pauseMs'));
 
     // The write that opened the wave may have failed.
     recordWave(sql, { ...heading, status: 'committed', durationMs: commit.durationMs });
@@ -90,25 +107,26 @@ export const waveWrites = {
     sql.run(
       `UPDATE waves SET exact = :exact, step = :step, pauseMs = :pauseMs, stateBytes = :stateBytes,
          storedBytes = :storedBytes, loggedMessages = :loggedMessages, work = :work, platform = :platform,
-         outputCounts = :outputCounts,
-         lastOutput = coalesce((SELECT max(id) FROM output WHERE job = :job AND branch = :branch), 0)
+         workedMs = :workedMs, outputCounts = :outputCounts, lastOutput = (SELECT lastOutput FROM jobs WHERE id = :job)
        WHERE job = :job AND wave = :wave`,
       {
         job,
         wave,
-        branch,
         exact: Number(commit.exact),
         step: Math.max(...measures('step')),
-        pauseMs: Math.max(...measures('pauseMs')),
+        pauseMs,
         stateBytes: sum(measures('stateBytes')),
         storedBytes: sum(measures('storedBytes')),
         loggedMessages: commit.messages.length,
         work: commit.work,
+        workedMs: commit.workedMs,
         platform: commit.platform,
         outputCounts: JSON.stringify(ranks.map(({ outputCount }): number => outputCount)),
       },
     );
-    sql.run('UPDATE jobs SET pulse = ? WHERE id = ?', JSON.stringify(commit.pulse), job);
+    const pulse = JSON.stringify(commit.pulse);
+    sql.run('UPDATE jobs SET pulse = ?, lostToWavesMs = lostToWavesMs + ? WHERE id = ?', pulse, pauseMs, job);
+    forgetOldWarnStates(sql, heading);
   },
 
   markDamaged(sql: Sql, damage: WaveKey & { reason: string }): void {

@@ -1,17 +1,29 @@
 import type {
-  Job,
   LoggedMessage,
   Manifest,
+  MessagesQuery,
   Page,
-  PageQuery,
   RankSnapshot,
   StoredLog,
+  Timeline,
+  TimelineQuery,
   WarnState,
   Wave,
+  WavesQuery,
 } from '#libs/contracts';
-import { baseOf, forksTo } from './lineage.ts';
-import { mapPage, takePage } from './page.ts';
+import { baseOf, forksTo, lineEnds } from './lineage.ts';
+import { boundsOf, mapPage, takePage } from './page.ts';
 import type { Sql } from './sql.ts';
+import { readTimeline } from './timeline.ts';
+
+/** The wave that a recovery would go back to. */
+export interface Head {
+  readonly wave: number;
+  readonly step: number;
+  readonly committedAtMs: number;
+  readonly durationMs: number;
+  readonly workedMs: number;
+}
 
 /** A committed wave, as seen from one branch. */
 export interface KeptWave {
@@ -49,12 +61,21 @@ export class WaveRepository {
     return row && toWave(row);
   }
 
-  list(job: string, { cursor = 0, limit }: PageQuery): Page<Wave> {
-    const rows = this.sql.each<WaveRow>(`${SELECT_WAVES} WHERE job = ? AND wave > ? ORDER BY wave`, job, cursor);
+  list(job: string, query: WavesQuery): Page<Wave> {
+    const { status, order, limit } = query;
+    const rows = this.sql.each<WaveRow>(
+      `${SELECT_WAVES} ${status ? 'INDEXED BY waves_by_status WHERE status = :status AND' : 'WHERE'}
+       job = :job AND wave > :above AND wave < :below ORDER BY wave ${order}`,
+      { job, status, ...boundsOf(query) },
+    );
     return mapPage(
       takePage(rows, limit, ({ wave }): number => wave),
       toWave,
     );
+  }
+
+  timeline(job: string, query: TimelineQuery): Timeline {
+    return readTimeline(this.sql, job, this.lastNumber(job), query);
   }
 
   warnStates(job: string, wave: number): WarnState[] {
@@ -63,13 +84,14 @@ export class WaveRepository {
       .map((state): WarnState => JSON.parse(state) as WarnState);
   }
 
-  messages(job: string, wave: number, { cursor = 0, limit }: PageQuery): Page<LoggedMessage> {
+  messages(job: string, wave: number, query: MessagesQuery): Page<LoggedMessage> {
+    const { cursor = 0, limit, source = null, destination = null, tag = null } = query;
     const rows = this.sql.each<LoggedMessage & { position: number }>(
       `SELECT position, source, destination, tag, sequence, byteLength, preview FROM messages
-       WHERE job = ? AND wave = ? AND position > ? ORDER BY position`,
-      job,
-      wave,
-      cursor,
+       WHERE job = :job AND wave = :wave AND position > :cursor AND (:source IS NULL OR source = :source)
+         AND (:destination IS NULL OR destination = :destination) AND (:tag IS NULL OR tag IN (:tag, :tagNumber))
+       ORDER BY position`,
+      { job, wave, cursor, source, destination, tag, tagNumber: /^\d+$/.test(tag ?? '') ? Number(tag) : null },
     );
     const page = takePage(rows, limit, ({ position }): number => position);
     return mapPage(page, ({ position: _position, ...message }): LoggedMessage => message);
@@ -80,8 +102,9 @@ export class WaveRepository {
     return this.sql.value('SELECT max(wave) FROM waves WHERE job = ?', job) ?? 0;
   }
 
-  newestCommitted(job: string): number | null {
-    return this.sql.value(`SELECT wave ${COMMITTED} ORDER BY wave DESC LIMIT 1`, job) ?? null;
+  newest(job: string, status: Wave['status']): number | null {
+    const query = 'SELECT max(wave) FROM waves INDEXED BY waves_by_status WHERE job = ? AND status = ?';
+    return this.sql.value<number | null>(query, job, status)!;
   }
 
   hasEverCommitted(job: string): boolean {
@@ -93,11 +116,11 @@ export class WaveRepository {
    * The nearest good wave of the current branch, back to the one it began at. A branch leaves a wave behind only when
    * that is damaged, so its committed waves form one chain, and their numbers give their order.
    */
-  head(job: string, branch: number, damaged: ReadonlySet<number> = new Set()): Job['head'] {
+  head(job: string, branch: number, damaged: ReadonlySet<number> = new Set()): Head | null {
     const baseWave = baseOf(this.sql, job, branch)?.wave ?? 0;
-    const rows = this.sql.each<NonNullable<Job['head']>>(
-      `SELECT wave, step, openedAtMs + durationMs AS committedAtMs ${COMMITTED} AND (branch = ? OR wave = ?)
-       ORDER BY wave DESC`,
+    const rows = this.sql.each<Head>(
+      `SELECT wave, step, openedAtMs + durationMs AS committedAtMs, durationMs, workedMs
+       ${COMMITTED} AND (branch = ? OR wave = ?) ORDER BY wave DESC`,
       job,
       branch,
       baseWave,
@@ -109,6 +132,20 @@ export class WaveRepository {
   /** The Node major and architecture that computed a committed wave. */
   platform(job: string, wave: number): string {
     return this.sql.value('SELECT platform FROM waves WHERE job = ? AND wave = ?', job, wave)!;
+  }
+
+  /** The running time that led to a wave that was committed, and how many values had been emitted by then. */
+  position(job: string, wave: number): { workedMs: number; outputCount: number } {
+    const query = `SELECT workedMs, (SELECT total(value) FROM json_each(outputCounts)) AS outputCount
+                   FROM waves WHERE job = ? AND wave = ?`;
+    return this.sql.get(query, job, wave)!;
+  }
+
+  /** The newest wave that leads both to a branch and to `target`. It may be `target` itself. */
+  commonAncestor(job: string, branch: number, target: Pick<Wave, 'wave' | 'branch'>): number {
+    const ends = lineEnds(this.sql, job, branch);
+    const shared = [...forksTo(this.sql, job, target.branch), target].findLast((fork) => ends.has(fork.branch))!;
+    return Math.min(shared.wave, ends.get(shared.branch)!);
   }
 
   /** What the ranks need in order to go on from a committed wave. */
@@ -130,14 +167,13 @@ export class WaveRepository {
 
   /** Every committed wave, newest first. */
   kept(job: string, branch: number): KeptWave[] {
-    const lineEnds = new Map(forksTo(this.sql, job, branch).map((fork): [number, number] => [fork.branch, fork.wave]));
-    lineEnds.set(branch, Infinity);
+    const ends = lineEnds(this.sql, job, branch);
     const query = `SELECT wave, branch, exact, pinned ${COMMITTED} ORDER BY wave DESC`;
     return this.sql.all<Pick<Wave, 'wave' | 'branch'> & Flags>(query, job).map((row): KeptWave => ({
       ...row,
       exact: row.exact === 1,
       pinned: row.pinned === 1,
-      inLine: row.wave <= (lineEnds.get(row.branch) ?? 0),
+      inLine: row.wave <= (ends.get(row.branch) ?? 0),
     }));
   }
 

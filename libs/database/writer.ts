@@ -8,6 +8,7 @@ const LINGER_MS = 50;
 
 interface Pending {
   write: Write;
+  sentAtMs: number;
   readonly done: Promise<unknown>;
   readonly settle: (outcome: WriteOutcome) => void;
 }
@@ -20,11 +21,12 @@ function pend(write: Write): Pending {
         ? resolve(outcome.result)
         : reject(new Error(`The database could not be written: ${outcome.failure}.`));
   });
-  return { write, done, settle };
+  return { write, sentAtMs: 0, done, settle };
 }
 
 /** The event loop's end of the writing thread. Writes take effect in the order given. */
 export class Writer {
+  onWritten: ((durationMs: number) => void) | undefined;
   private readonly queued = new Map<string | symbol, Pending>();
   private sent: Pending[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -32,6 +34,7 @@ export class Writer {
 
   private constructor(private readonly worker: Worker) {
     worker.on('message', (outcomes: WriteOutcome[]): void => {
+      this.onWritten?.(performance.now() - this.sent[0].sentAtMs);
       this.sent.splice(0, outcomes.length).forEach(({ settle }, index): void => settle(outcomes[index]));
     });
     worker.on('error', ({ message }): void => this.stop(message));
@@ -77,6 +80,7 @@ export class Writer {
     const failure = this.stoppedBecause;
     if (failure !== undefined) return batch.forEach(({ settle }): void => settle({ failure }));
     if (batch.length === 0) return;
+    batch[0].sentAtMs = performance.now();
     this.sent = this.sent.concat(batch);
     this.worker.postMessage(batch.map(({ write }): Write => write));
   };

@@ -1,6 +1,7 @@
 import { attemptWrites } from './attempts.ts';
 import { jobWrites } from './jobs.ts';
 import { logWrites } from './logs.ts';
+import { observationWrites } from './observations.ts';
 import { replyWrites } from './replies.ts';
 import type { Sql } from './sql.ts';
 import { waveWrites } from './wave-writes.ts';
@@ -11,6 +12,7 @@ const writes = {
   ...attemptWrites,
   ...waveWrites,
   ...logWrites,
+  ...observationWrites,
   ...replyWrites,
   /** Changes nothing, and so only waits for the writes before it. */
   flush(_sql: Sql, _input: null): void {},

@@ -18,9 +18,9 @@ export function addJobCommand<Options>(
   action: (context: JobContext<Options>) => Promise<unknown>,
 ): Command {
   const command = program.command(name).description(description).argument('<job>', JOB_ARGUMENT);
-  return command.addHelpText('after', examples(example)).action((reference: string): Promise<void> => {
+  return command.addHelpText('after', examples(example)).action(async (reference: string): Promise<void> => {
     const options = command.optsWithGlobals<GlobalOptions>() as GlobalOptions & Options;
-    return withControlPlane(options, 'manage', async ({ client }): Promise<void> => {
+    await withControlPlane(options, 'manage', async ({ client }): Promise<void> => {
       await action({ client, job: await client.job(reference), options, command });
     });
   });

@@ -47,7 +47,11 @@ async function startAndFollow(command: Command, purpose: Purpose, start: Start):
   const signals = new Signals();
   await withControlPlane(options, purpose, async ({ client, session }): Promise<void> => {
     const { warnings = [], ...job } = await start(client, options.detach ? undefined : session);
-    const heading = [...warnings.map((text) => `${colors.yellow('warning:')} ${printable(text)}`), introduce(job)];
+    const heading = [
+      ...warnings.map((text) => `${colors.yellow('warning:')} ${printable(text)}`),
+      introduce(job),
+      `${colors.dim('Dashboard:')} ${await client.link('operator', `/jobs/${job.id}`)}`,
+    ];
     if (options.detach) {
       await stderr.print([
         ...heading,

@@ -3,7 +3,6 @@ import type { Job } from '#libs/contracts';
 import { LiveArea } from '../terminal/live-area.ts';
 import { stderr } from '../terminal/streams.ts';
 import { ago, count, describeGauges, measure, percent, plural, roughDuration } from '../terminal/text.ts';
-import { Pace } from './pace.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const WIDEST_BAR = 32;
@@ -39,13 +38,11 @@ export class Progress {
   readonly area = new LiveArea();
   /** Shown in place of the job's status. */
   activity: string | undefined;
-  private readonly pace = new Pace();
   private frame = 0;
   private plainGapMs = FIRST_PLAIN_GAP_MS;
   private plainAtMs = Date.now();
 
   update(job: Job): void {
-    this.pace.note(job);
     if (stderr.isTerminal) return this.area.show(this.draw(job, stderr.columns - 3));
     if (Date.now() - this.plainAtMs < this.plainGapMs) return;
     this.plainAtMs = Date.now();
@@ -68,13 +65,12 @@ export class Progress {
     ];
   }
 
-  private describeMotion({ status, step }: Job): string[] {
+  private describeMotion({ status, step, stepsPerSecond, remainingMs }: Job): string[] {
     const position = step === null ? [] : [`step ${count(step)}`];
     if (this.activity !== undefined || status !== 'running') return [this.activity ?? status, ...position];
-    const { stepsPerSecond, remainingMs } = this.pace;
     const parts = [
-      ...(remainingMs === undefined ? [] : [`${roughDuration(remainingMs)} left`]),
-      ...(stepsPerSecond === undefined ? [] : [`${measure(stepsPerSecond)} steps/s`]),
+      ...(remainingMs === null ? [] : [`${roughDuration(remainingMs)} left`]),
+      ...(stepsPerSecond ? [`${measure(stepsPerSecond)} steps/s`] : []),
       ...position,
     ];
     return parts.length > 0 ? parts : [status];

@@ -1,11 +1,16 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { hostname, networkInterfaces } from 'node:os';
 import { ForbiddenException, UnauthorizedException } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import type { LaunchOptions } from '#libs/contracts';
+import type { LaunchOptions, Role } from '#libs/contracts';
+import { Allowance } from './allowance.ts';
+import type { Credentials } from './credentials.ts';
+import { roleNeeded } from './policy.ts';
 
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Undefined on routes that need no token. */
+    role: Role | undefined;
+  }
 }
 
 function ownNames(boundHost: string): string[] {
@@ -17,30 +22,53 @@ function ownNames(boundHost: string): string[] {
 
 /** Decides who may call. Submitting a job runs code, so loopback is no excuse. */
 export class Gate {
-  private readonly tokenDigest: Buffer;
   private readonly hosts: Set<string>;
+  // Each kind of caller spends only its own allowance, and the operator needs none, so nobody can lock another out.
+  private readonly strangers = new Allowance(10, 100);
+  private readonly viewers = new Allowance(200, 1000);
+  private readonly scrapers = new Allowance(10, 100);
 
-  constructor(token: string, { host, allowedHosts }: Pick<LaunchOptions, 'host' | 'allowedHosts'>) {
-    this.tokenDigest = digest(token);
+  constructor(
+    private readonly credentials: Credentials,
+    { host, allowedHosts }: Pick<LaunchOptions, 'host' | 'allowedHosts'>,
+  ) {
     this.hosts = new Set([...ownNames(host), ...allowedHosts].map((name): string => name.toLowerCase()));
   }
 
   /** Throws unless the request may go on. */
-  admit({ headers, routeOptions }: FastifyRequest): void {
-    const host = headers.host?.toLowerCase() ?? '';
+  admit(request: FastifyRequest): void {
+    const { method, headers, routeOptions, ip } = request;
+    this.checkAddressing(request);
+    const needed = roleNeeded(method, routeOptions.url);
+    if (needed === 'anyone') return;
+    const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+    request.role = token === undefined ? undefined : this.credentials.roleOf(token);
+    if (request.role === 'operator') return;
+    if (request.role === undefined) {
+      const problem = `The token is ${token === undefined ? 'missing' : 'wrong or has expired'}.`;
+      const advice = `It is the control plane's WAVEMARK_TOKEN, or else the file "token" in its data directory.`;
+      this.turnAway(request, new UnauthorizedException(`${problem} ${advice}`));
+    }
+    (routeOptions.url === '/metrics' ? this.scrapers : this.viewers).spend(ip);
+    if (needed === 'operator')
+      throw new ForbiddenException('A viewer token only reads. This needs the operator token.');
+  }
+
+  turnAway({ ip }: FastifyRequest, refusal: Error): never {
+    this.strangers.spend(ip);
+    throw refusal;
+  }
+
+  private checkAddressing(request: FastifyRequest): void {
+    const { origin } = request.headers;
+    const host = request.headers.host?.toLowerCase() ?? '';
     // The port is left out, because tunnels and proxies change it.
     if (!this.hosts.has(host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1'))) {
-      throw new ForbiddenException('The Host header does not name this server. Add the name with serve --allow-host.');
+      const advice = 'Add the name with serve --allow-host.';
+      this.turnAway(request, new ForbiddenException(`The Host header does not name this server. ${advice}`));
     }
-    if (headers.origin !== undefined && headers.origin !== `http://${host}` && headers.origin !== `https://${host}`) {
-      throw new ForbiddenException('Requests from pages of another origin are refused.');
+    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
+      this.turnAway(request, new ForbiddenException('Requests from pages of another origin are refused.'));
     }
-    if (routeOptions.url === '/healthz') return;
-    const token = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
-    if (token !== undefined && timingSafeEqual(digest(token), this.tokenDigest)) return;
-    throw new UnauthorizedException(
-      `The token is ${token === undefined ? 'missing' : 'wrong'}. It is the control plane's WAVEMARK_TOKEN, ` +
-        'or else the file "token" in its data directory.',
-    );
   }
 }

@@ -15,9 +15,18 @@ export class EventLog {
 
   constructor(private readonly directory: DataDirectory) {}
 
+  get lastId(): string {
+    return this.idOf(this.count);
+  }
+
   publish(event: JobEvent): void {
     this.ring[++this.count % REMEMBERED_EVENTS] = event;
-    for (const listener of this.listeners) listener(this.idOf(this.count), event);
+    this.flash(event);
+  }
+
+  /** For events that the next of their kind makes worthless. They are not kept. */
+  flash(event: JobEvent): void {
+    for (const listener of this.listeners) listener(this.lastId, event);
   }
 
   /** Gives the function that ends the subscription. */
@@ -30,7 +39,7 @@ export class EventLog {
   private replay(listener: Listener, lastEventId: string): void {
     const seen = Number(/-(\d+)$/.exec(lastEventId)?.[1]);
     const known = lastEventId === this.idOf(seen) && seen <= this.count && this.count - seen <= REMEMBERED_EVENTS;
-    if (!known) return listener(this.idOf(this.count), { type: 'reset' });
+    if (!known) return listener(this.lastId, { type: 'reset' });
     for (let next = seen + 1; next <= this.count; next++)
       listener(this.idOf(next), this.ring[next % REMEMBERED_EVENTS]);
   }

@@ -1,14 +1,20 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
 
-/** Often enough for proxies and clients not to take the connection for dead. */
-const KEEP_ALIVE_MS = 15_000;
+/** Often enough for a page to notice soon that its connection is stale. */
+const KEEP_ALIVE_MS = 2000;
 
-/** Turns a reply into a stream of server-sent events. */
-export function openEventStream(reply: FastifyReply, headers: Record<string, string> = {}): ServerResponse {
+export const EVENT_STREAM = 'text/event-stream';
+
+/** Turns a reply into a stream of server-sent events, on which `keepAlive` is called now and then. */
+export function openEventStream(
+  reply: FastifyReply,
+  keepAlive: (stream: ServerResponse) => void,
+  headers: Record<string, string> = {},
+): ServerResponse {
   const stream = reply.hijack().raw;
-  stream.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store', ...headers });
+  stream.writeHead(200, { 'content-type': EVENT_STREAM, 'x-accel-buffering': 'no', ...headers });
   stream.flushHeaders();
-  const timer = setInterval((): boolean => stream.write(':\n\n'), KEEP_ALIVE_MS);
+  const timer = setInterval(keepAlive, KEEP_ALIVE_MS, stream);
   return stream.once('close', (): void => clearInterval(timer));
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import {
   BadRequestException,
   type CallHandler,
+  ConflictException,
   type ExecutionContext,
   Injectable,
   type NestInterceptor,
@@ -13,10 +14,24 @@ import { Database, type Reply } from '#libs/database';
 import { logFailure } from '../log.ts';
 import { Turns } from '../turns.ts';
 import { RawJson, toJsonText } from './json.ts';
+import { statusOf } from './problems.ts';
 
 const LONGEST_KEY = 255;
 
-/** Answers a repeated POST with its first answer. A refusal changes nothing, so it is not remembered. */
+function repeat(earlier: Reply, fingerprint: string): string {
+  if (earlier.fingerprint !== fingerprint) {
+    throw new UnprocessableEntityException('This Idempotency-Key was used for another request. Use a new key.');
+  }
+  if (earlier.body !== null) return earlier.body;
+  throw new ConflictException(
+    'The first call with this Idempotency-Key was cut short, and may have taken effect. Look, and then use a new key.',
+  );
+}
+
+/**
+ * Answers a repeated POST with its first answer, waiting for that if need be. A refusal changes nothing, so it is not
+ * remembered.
+ */
 @Injectable()
 export class Idempotency implements NestInterceptor {
   private readonly turns = new Turns();
@@ -33,21 +48,23 @@ export class Idempotency implements NestInterceptor {
     const fingerprint = createHash('sha256')
       .update(JSON.stringify([url, body]))
       .digest('hex');
-    return from(
-      this.turns.take(key, async (): Promise<RawJson> => {
-        const reply = this.database.replies.find(key, Date.now()) ?? (await this.answer(key, fingerprint, next));
-        if (reply.fingerprint === fingerprint) return new RawJson(reply.body);
-        throw new UnprocessableEntityException('This Idempotency-Key was used for another request. Use a new key.');
-      }),
-    );
+    return from(this.turns.take(key, async () => new RawJson(await this.answer(key, fingerprint, next))));
   }
 
-  private async answer(key: string, fingerprint: string, next: CallHandler): Promise<Reply> {
-    const reply = { fingerprint, body: toJsonText(await lastValueFrom(next.handle())) };
-    await this.database
-      .write('saveReply', { ...reply, key, atMs: Date.now() })
-      // The call has taken effect, and an error would invite the very repeat that the key is meant to prevent.
-      .catch((error: unknown): void => logFailure('An idempotency key was not stored', error));
-    return reply;
+  private async answer(key: string, fingerprint: string, next: CallHandler): Promise<string> {
+    const earlier = this.database.replies.find(key, Date.now());
+    if (earlier) return repeat(earlier, fingerprint);
+    const save = (body: string | null): Promise<void> =>
+      this.database.write('saveReply', { key, fingerprint, body, atMs: Date.now() });
+    // Claimed first, so that not even a crash between the effect and its record lets a repeat act again.
+    await save(null);
+    const answer = await lastValueFrom(next.handle()).catch(async (error: Error): Promise<never> => {
+      if (statusOf(error) !== 500) await this.database.write('forgetReply', key);
+      throw error;
+    });
+    const body = toJsonText(answer);
+    // The call has taken effect, so its caller must get the answer.
+    await save(body).catch((error: unknown): void => logFailure('answer to idempotency key not stored', error));
+    return body;
   }
 }

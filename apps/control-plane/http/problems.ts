@@ -31,7 +31,7 @@ export const requestValidation = new StandardSchemaValidationPipe({
     ),
 });
 
-function statusOf(error: Error): number {
+export function statusOf(error: Error): number {
   if (error instanceof HttpException) return error.getStatus();
   // Fastify's own errors, such as a body that is too large, carry their status.
   return error instanceof ProgramError ? 400 : ((error as { statusCode?: number }).statusCode ?? 500);
@@ -40,7 +40,8 @@ function statusOf(error: Error): number {
 /** Answers with RFC 9457 problem details. */
 export function sendProblem(error: Error, reply: FastifyReply): void {
   const status = statusOf(error);
-  if (status === 500) logFailure(`${reply.request.method} ${reply.request.url} failed`, error);
+  if (status === 500) logFailure('request failed', error, { method: reply.request.method, url: reply.request.url });
+  if (status === 429) reply.header('retry-after', 1);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   const problem: Problem = {
     type: 'about:blank',

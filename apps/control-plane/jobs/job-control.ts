@@ -9,7 +9,8 @@ import { InvalidRequest } from '../http/problems.ts';
 import { Runs } from '../runs/runs.ts';
 import { Sessions } from '../sessions/sessions.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
-import { PLATFORM, whyNotCommitted, whyNotReplayable } from '../waves/restorable.ts';
+import { RestartPlanner } from '../waves/restart-planner.ts';
+import { whyNotCommitted } from '../waves/restorable.ts';
 import { Retention } from '../waves/retention.ts';
 import { Waves } from '../waves/waves.ts';
 import { JobQueries, refuseStatus } from './job-queries.ts';
@@ -30,6 +31,7 @@ export class JobControl {
     private readonly directory: DataDirectory,
     private readonly events: EventLog,
     private readonly jobs: JobQueries,
+    private readonly planner: RestartPlanner,
     private readonly programs: Programs,
     private readonly retention: Retention,
     private readonly runs: Runs,
@@ -172,9 +174,7 @@ export class JobControl {
   }
 
   private checkReplay(job: string, wave: Wave, code: BranchCode): void {
-    const { jobs, waves } = this.database;
-    const then = { ...jobs.code(job, wave.branch), platform: waves.platform(job, wave.wave) };
-    const refusal = whyNotReplayable(wave, then, { ...code, platform: PLATFORM });
+    const refusal = this.planner.whyNotReplayable(job, wave, code);
     if (refusal !== undefined) throw new ConflictException(refusal);
   }
 

@@ -1,9 +1,22 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
-import type { Attempt, Job, JobsQuery, LogLine, Output, OutputQuery, Page, PageQuery, Rank } from '#libs/contracts';
+import type {
+  Attempt,
+  Job,
+  JobsQuery,
+  OrderedQuery,
+  Page,
+  PageQuery,
+  Rank,
+  Traffic,
+  TrafficQuery,
+} from '#libs/contracts';
 import { Database, type JobRecord, mapPage, takePage } from '#libs/database';
+import { nowMs } from '../clock.ts';
 import { RawJson } from '../http/json.ts';
-import { NO_PULSE, RankBoard } from '../runs/rank-board.ts';
+import { NO_MOTION, NO_PULSE, RankBoard } from '../runs/rank-board.ts';
 import { Runs } from '../runs/runs.ts';
+import { describeTraffic } from '../runs/traffic.ts';
+import { allowedActions, isLive, judgeSafety } from './standing.ts';
 
 const MOST_NAMESAKES_LISTED = 5;
 
@@ -12,7 +25,7 @@ export function refuseStatus({ id, status }: JobRecord, consequence: string): ne
   throw new ConflictException(`Job ${id} ${verb} ${status}, so ${consequence}.`);
 }
 
-/** Everything that can be read of a job. A `reference` is its id, or a name that no other job has. */
+/** What can be read of a job and its ranks. A `reference` is its id, or a name that no other job has. */
 @Injectable()
 export class JobQueries {
   constructor(
@@ -40,26 +53,26 @@ export class JobQueries {
   }
 
   ranks(reference: string, { cursor = -1, limit }: PageQuery): Page<Rank> {
-    const { id, size, attempt } = this.find(reference);
+    const { id, size, recoveries } = this.find(reference);
     const ranks =
       this.runs.get(id)?.ranks ??
-      this.database.jobs.lastRanks(id) ??
-      new RankBoard(size).describe(attempt, (): Rank['status'] => 'stopped');
+      this.database.observations.ranks(id) ??
+      new RankBoard(size).describe(recoveries, (): Rank['status'] => 'stopped', nowMs());
     return takePage(ranks.slice(cursor + 1), limit, ({ rank }): number => rank);
   }
 
-  output(reference: string, query: OutputQuery): Page<Output> {
-    const { id, branch } = this.find(reference);
-    const page = this.database.output.list(id, branch, query);
-    if (query.values === 'text') return page;
-    return mapPage(page, (output): Output => ({ ...output, value: new RawJson(output.value) }));
+  samples(reference: string): Page<RawJson> {
+    const samples = this.database.observations.samples(this.find(reference).id);
+    return { items: samples.map((sample): RawJson => new RawJson(sample)), next: null };
   }
 
-  logs(reference: string, query: PageQuery): Page<LogLine> {
-    return this.database.logs.list(this.find(reference).id, query);
+  traffic(reference: string, { side }: TrafficQuery): Traffic {
+    const { id, size } = this.find(reference);
+    const grid = this.runs.get(id)?.monitor.board.traffic ?? this.database.observations.traffic(id);
+    return describeTraffic(grid, size, side);
   }
 
-  attempts(reference: string, query: PageQuery): Page<Attempt> {
+  attempts(reference: string, query: OrderedQuery): Page<Attempt> {
     return this.database.attempts.list(this.find(reference).id, query);
   }
 
@@ -71,22 +84,43 @@ export class JobQueries {
     throw new ConflictException(`Several jobs are named ${quoted}. Give an id; the newest are ${ids.join(', ')}.`);
   }
 
-  private describe({ env, pulse, ...job }: JobRecord): Job {
+  private describe({ env, pulse, lostToWavesMs, lostToFailuresMs, ...job }: JobRecord): Job {
     const { jobs, waves, logs } = this.database;
-    const { id, branch } = job;
+    const { id, branch, status, protocol } = job;
     const { program, args } = jobs.code(id, branch);
-    const heard = this.runs.get(id)?.pulse ?? pulse ?? NO_PULSE;
+    const run = this.runs.get(id);
+    const heard = run?.monitor.pulse ?? pulse ?? NO_PULSE;
     const head = waves.head(id, branch);
+    const ahead = {
+      steps: Math.max(0, (heard.step ?? 0) - (head?.step ?? 0)),
+      ms: Math.max(0, heard.workedMs - (head?.workedMs ?? 0)),
+    };
+    // Between attempts, what was ahead of the wave is already lost.
+    const atRisk = isLive(status) ? (run?.monitor.running ? ahead : { steps: 0, ms: 0 }) : null;
+    const waveIntervalMs = run?.waveIntervalMs ?? null;
+    const abandonedInARow = run?.tally.abandonedInARow ?? 0;
     return {
       ...job,
       ...heard,
       // A wave can be newer than the last heartbeat.
       ...(head && head.step > (heard.step ?? -1) && { step: head.step, stepAtMs: head.committedAtMs }),
+      ...(run?.monitor.motion ?? NO_MOTION),
       program,
       args: new RawJson(args),
       envNames: Object.keys(env),
-      lastWave: waves.newestCommitted(id),
-      head,
+      actions: allowedActions(job),
+      safety: judgeSafety({ status, protocol, atRisk, waveIntervalMs, head, abandonedInARow }),
+      atRisk,
+      timeLost: { wavesMs: lostToWavesMs, failuresMs: lostToFailuresMs },
+      lastWave: waves.newest(id, 'committed'),
+      openWave: run ? waves.newest(id, 'running') : null,
+      head: head && {
+        wave: head.wave,
+        step: head.step,
+        committedAtMs: head.committedAtMs,
+        ageMs: Math.max(0, nowMs() - head.committedAtMs),
+      },
+      waveIntervalMs,
       lastLogLine: logs.lastId(id),
       result: new RawJson(jobs.result(id)),
     };

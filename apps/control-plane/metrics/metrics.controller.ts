@@ -1,23 +1,27 @@
 import { Controller, Get, Header } from '@nestjs/common';
 import { Registry } from 'prom-client';
+import { type Health, healthSchema } from '#libs/contracts';
+import { Operation } from '../openapi/operation.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
-import { Metrics } from './metrics.ts';
+import { Scraper } from './scraper.ts';
 
 @Controller()
 export class MetricsController {
   constructor(
-    private readonly metrics: Metrics,
+    private readonly scraper: Scraper,
     private readonly directory: DataDirectory,
   ) {}
 
   @Get('metrics')
   @Header('content-type', Registry.PROMETHEUS_CONTENT_TYPE)
+  @Operation('Get metrics for Prometheus', { type: Registry.PROMETHEUS_CONTENT_TYPE })
   scrape(): Promise<string> {
-    return this.metrics.registry.metrics();
+    return this.scraper.scrape();
   }
 
   @Get('healthz')
-  health(): { status: 'ok'; instance: string } {
+  @Operation('See that the control plane answers', { schema: healthSchema })
+  health(): Health {
     return { status: 'ok', instance: this.directory.instance };
   }
 }

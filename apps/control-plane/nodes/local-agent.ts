@@ -5,6 +5,8 @@ import type { AgentCommand } from '#libs/contracts';
 
 /** An agent that is frozen would otherwise keep the control plane from ending. */
 const STOP_PATIENCE_MS = 5000;
+/** The job may yet be refused, and then they were started for nothing. */
+const MOST_SPARES = 16;
 
 /** This host's agent, as a child process. It is started again when it is next needed after it has died. */
 export class LocalAgent extends EventEmitter<{ message: [unknown]; exit: [string] }> {
@@ -15,9 +17,11 @@ export class LocalAgent extends EventEmitter<{ message: [unknown]; exit: [string
     return this.child !== undefined;
   }
 
-  start(): void {
+  /** The processes of `expectedRanks` ranks are started ahead of their job. */
+  start(expectedRanks: number = 1): void {
     if (this.child) return;
-    const child = fork(createRequire(import.meta.url).resolve('#bin/agent'), {
+    const spares = Number.isInteger(expectedRanks) ? Math.min(MOST_SPARES, Math.max(1, expectedRanks)) : 1;
+    const child = fork(createRequire(import.meta.url).resolve('#bin/agent'), [String(spares)], {
       env: { ...process.env, WAVEMARK_TOKEN: undefined },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],

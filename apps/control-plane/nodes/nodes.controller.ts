@@ -1,5 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
-import type { ClusterNode, Page } from '#libs/contracts';
+import { type ClusterNode, type Page, clusterNodeSchema } from '#libs/contracts';
+import { Operation } from '../openapi/operation.ts';
 import { Nodes } from './nodes.ts';
 
 @Controller('nodes')
@@ -7,6 +8,7 @@ export class NodesController {
   constructor(private readonly nodes: Nodes) {}
 
   @Get()
+  @Operation('List the agents that can run ranks', { pageOf: clusterNodeSchema })
   list(): Page<ClusterNode> {
     return { items: this.nodes.list(), next: null };
   }

@@ -1,5 +1,5 @@
 import { type AgentCommand, type AgentMessage, type ClusterNode, agentMessageSchema } from '#libs/contracts';
-import { logFailure } from '../log.ts';
+import { log, logFailure } from '../log.ts';
 import type { LocalAgent } from './local-agent.ts';
 
 /** A job that has, or wants, ranks on the nodes. */
@@ -19,6 +19,7 @@ export class Nodes {
     agent?.listen((message): void => this.onMessage(message));
     agent?.on('exit', (reason): void => {
       this.connected = undefined;
+      if (this.tenants.size > 0) log('warn', 'agent lost', { reason });
       for (const tenant of this.tenants.values()) tenant.onAgentLost(reason);
     });
   }
@@ -53,7 +54,7 @@ export class Nodes {
 
   private onMessage(unchecked: unknown): void {
     const { data: message, error } = agentMessageSchema.safeParse(unchecked);
-    if (!message) return logFailure('The agent sent a message that makes no sense', error.message);
+    if (!message) return logFailure('agent message not understood', error.message);
     if (message.type !== 'hello') return this.tenants.get(message.job)?.onAgentMessage(message, this.connected!.name);
     this.connected = message;
     for (const tenant of this.tenants.values()) tenant.onAgentConnected();

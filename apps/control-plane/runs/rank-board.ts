@@ -1,20 +1,25 @@
-import type { Heartbeat, Pulse, Rank } from '#libs/contracts';
+import type { Job, Pulse, Rank } from '#libs/contracts';
+import { Seat } from './seat.ts';
+import { findStragglers } from './stragglers.ts';
+import { toGrid } from './traffic.ts';
 
-interface Seat {
-  host: string | null;
-  pid: number | null;
-  heartbeat: Heartbeat | null;
-  heardAtMs: number;
+export const NO_PULSE: Pulse = { step: null, stepAtMs: null, progress: null, gauges: {}, workedMs: 0 };
+
+export type Motion = Pick<Job, 'stepsPerSecond' | 'remainingMs' | 'stragglers'>;
+
+export const NO_MOTION: Motion = { stepsPerSecond: null, remainingMs: null, stragglers: [] };
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value): number => total + value, 0);
 }
 
-export const NO_PULSE: Pulse = { step: null, stepAtMs: null, progress: null, gauges: {} };
-
-/** Where each rank is and what it last said. Unlike an attempt, it outlives a failure. */
+/** A job's ranks, taken together. Unlike an attempt, it outlives a failure. */
 export class RankBoard {
-  private readonly seats: Seat[];
+  readonly seats: readonly Seat[];
+  private stragglers: number[] = [];
 
   constructor(size: number) {
-    this.seats = Array.from({ length: size }, (): Seat => ({ host: null, pid: null, heartbeat: null, heardAtMs: 0 }));
+    this.seats = Array.from({ length: size }, (): Seat => new Seat());
   }
 
   get placedCount(): number {
@@ -22,48 +27,56 @@ export class RankBoard {
   }
 
   /** Undefined until a rank has been heard. */
-  get pulse(): Pulse | undefined {
-    let ahead: { step: number; stepAtMs: number } | undefined;
-    const fractions: number[] = [];
+  get pulse(): Omit<Pulse, 'workedMs'> | undefined {
+    const { ahead } = this;
+    if (!ahead) return undefined;
+    const fractions = this.seats.flatMap(({ heartbeat }) => heartbeat?.progress ?? []);
     const gauges = new Map<string, number>();
-    for (const { heartbeat, heardAtMs } of this.seats) {
-      if (!heartbeat) continue;
-      if (!ahead || heartbeat.step > ahead.step) ahead = { step: heartbeat.step, stepAtMs: heardAtMs };
-      if (heartbeat.progress !== null) fractions.push(heartbeat.progress);
-      for (const [name, value] of heartbeat.gauges) if (!gauges.has(name)) gauges.set(name, value);
+    for (const { heartbeat } of this.seats) {
+      for (const [name, value] of heartbeat?.gauges ?? []) if (!gauges.has(name)) gauges.set(name, value);
     }
-    const total = fractions.reduce((sum, fraction): number => sum + fraction, 0);
-    const progress = fractions.length === 0 ? null : total / fractions.length;
-    return ahead && { ...ahead, progress, gauges: Object.fromEntries(gauges) };
+    const progress = fractions.length === 0 ? null : sum(fractions) / fractions.length;
+    return { step: ahead.heartbeat!.step, stepAtMs: ahead.heardAtMs, progress, gauges: Object.fromEntries(gauges) };
   }
 
-  place(rank: number, host: string, pid: number): void {
-    Object.assign(this.seats[rank], { host, pid });
+  get motion(): Motion {
+    const unfinished = this.seats.filter(({ heartbeat }): boolean => (heartbeat?.progress ?? 1) < 1);
+    const left = sum(unfinished.map(({ heartbeat }): number => 1 - heartbeat!.progress!));
+    const perSecond = sum(unfinished.map(({ pace }): number => pace.progressPerSecond ?? 0));
+    return {
+      stepsPerSecond: this.ahead?.pace.stepsPerSecond ?? null,
+      remainingMs: perSecond > 0 ? Math.round((1000 * left) / perSecond) : null,
+      stragglers: this.stragglers,
+    };
   }
 
-  vacate(rank: number): void {
-    this.seats[rank].pid = null;
+  get traffic(): Float64Array {
+    return toGrid(this.seats.map(({ sentTo }) => sentTo));
   }
 
-  hear(rank: number, heartbeat: Heartbeat, heardAtMs: number): void {
-    Object.assign(this.seats[rank], { heartbeat, heardAtMs });
+  private get ahead(): Seat | undefined {
+    let ahead: Seat | undefined;
+    for (const seat of this.seats)
+      if (seat.heartbeat && seat.heartbeat.step > (ahead?.heartbeat!.step ?? -1)) ahead = seat;
+    return ahead;
   }
 
-  describe(attempt: number, statusOf: (rank: number) => Rank['status']): Rank[] {
-    return this.seats.map(({ host, pid, heartbeat }, rank): Rank => {
+  beginAttempt(): void {
+    this.stragglers = [];
+    for (const seat of this.seats) seat.beginAttempt();
+  }
+
+  /** Decided at one place and time, so that the pages and the metrics name the same ranks. */
+  judgeStragglers(nowMs: number): void {
+    this.stragglers = findStragglers(this.seats.map((seat, rank) => ({ rank, ...seat.describe(true, nowMs) })));
+  }
+
+  describe(restores: number, statusOf: (rank: number) => Rank['status'], nowMs: number): Rank[] {
+    const stragglers = new Set(this.stragglers);
+    return this.seats.map((seat, rank): Rank => {
       const status = statusOf(rank);
-      return {
-        rank,
-        status,
-        host,
-        pid: status === 'stopped' ? null : pid,
-        step: heartbeat?.step ?? null,
-        restores: Math.max(0, attempt - 1),
-        waitingFor: heartbeat?.waitingFor ?? null,
-        progress: heartbeat?.progress ?? null,
-        gauges: Object.fromEntries(heartbeat?.gauges ?? []),
-        memoryBytes: heartbeat?.memoryBytes ?? null,
-      };
+      const live = status !== 'stopped';
+      return { rank, status, restores, ...seat.describe(live, nowMs), straggler: live && stragglers.has(rank) };
     });
   }
 }

@@ -1,13 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import {
-  type AgentMessage,
-  type Attempt,
-  type JobSetup,
-  type Pulse,
-  type Rank,
-  parseDurationMs,
-} from '#libs/contracts';
+import { type AgentMessage, type Attempt, type JobSetup, type Rank, parseDurationMs } from '#libs/contracts';
 import {
   type CoordinatorAction,
   type CoordinatorEvent,
@@ -17,11 +10,13 @@ import {
   type WaveCommit,
 } from '#libs/coordinator';
 import type { JobRecord } from '#libs/database';
+import { nowMs } from '../clock.ts';
 import type { Nodes, Tenant } from '../nodes/nodes.ts';
 import type { DataDirectory } from '../storage/data-directory.ts';
 import type { Retention } from '../waves/retention.ts';
-import { NO_PULSE, RankBoard } from './rank-board.ts';
+import { Monitor } from './monitor.ts';
 import { Recorder, type RecorderServices } from './recorder.ts';
+import { WaveTally } from './tally.ts';
 
 /** How long the end of a job waits for an agent to confirm that its ranks are gone. */
 const RELEASE_PATIENCE_MS = 10_000;
@@ -38,11 +33,11 @@ export class Run implements Tenant {
   readonly ended: Promise<void>;
   /** The dispatcher has ended, though the ranks may still be on their way out. */
   over = false;
+  readonly monitor: Monitor;
+  readonly tally = new WaveTally();
   private readonly dispatcher: Dispatcher;
   private readonly recorder: Recorder;
-  private readonly board: RankBoard;
   private readonly setup: JobSetup;
-  private attempt: number;
   private started = false;
   private timer: NodeJS.Timeout | undefined;
   private timerAtMs = Infinity;
@@ -63,9 +58,8 @@ export class Run implements Tenant {
     const paths = { bundlePath: join(directory.jobPath(id), bundle), chunkDirectory: directory.chunksPath(id) };
     const secret = randomBytes(32).toString('hex');
     this.setup = { size, seed, protocol, transport, secret, args, cwd, env, createdAtMs, ...paths };
-    this.attempt = job.attempt;
-    this.board = new RankBoard(size);
-    this.recorder = new Recorder(job, cause, services);
+    this.monitor = new Monitor(job, services);
+    this.recorder = new Recorder(job, cause, this.monitor, this.tally, services);
     this.dispatcher = new Dispatcher({
       size,
       protocol,
@@ -77,15 +71,17 @@ export class Run implements Tenant {
   }
 
   get ranksPlaced(): number {
-    return this.board.placedCount;
+    return this.monitor.board.placedCount;
   }
 
-  get pulse(): Pulse {
-    return this.board.pulse ?? this.job.pulse ?? NO_PULSE;
+  get waveIntervalMs(): number | null {
+    const { protocol, every } = this.job;
+    if (protocol === 'none' || every === 'off') return null;
+    return every === 'auto' ? this.tally.longestGapMs : parseDurationMs(every);
   }
 
   get ranks(): Rank[] {
-    return this.board.describe(this.attempt, (rank) => (this.over ? 'stopped' : this.dispatcher.viewRank(rank).status));
+    return this.monitor.ranks((rank) => (this.over ? 'stopped' : this.dispatcher.viewRank(rank).status));
   }
 
   /** Gives the number of the wave that serves the request, or why none can. */
@@ -114,7 +110,7 @@ export class Run implements Tenant {
     this.onReleased?.();
     // An agent that cannot even start uses up the restart budget, and so fails the job with its reason.
     if (!this.started) return this.onAgentConnected();
-    const { attempt } = this;
+    const { attempt } = this.monitor;
     for (let rank = 0; rank < this.job.size; rank++) {
       this.loseRank(rank, attempt, `was lost with its agent (${reason})`);
     }
@@ -130,28 +126,28 @@ export class Run implements Tenant {
           attempt,
           stream: message.stream,
           lines: message.lines,
-          atMs: Date.now(),
+          atMs: nowMs(),
         });
       case 'exited':
         return this.loseRank(rank, attempt, message.reason);
       case 'placed':
-        return this.board.place(rank, host, message.pid);
+        return void Object.assign(this.monitor.board.seats[rank], { host, pid: message.pid });
       case 'report': {
-        if (attempt !== this.attempt) return;
+        if (attempt !== this.monitor.attempt) return;
         const { report } = message;
-        if (report.type === 'heartbeat') this.board.hear(rank, report, Date.now());
+        if (report.type === 'heartbeat') this.monitor.hear(rank, report);
         return this.handle({ type: 'report', rank, attempt, report });
       }
     }
   }
 
   private loseRank(rank: number, attempt: number, reason: string): void {
-    this.board.vacate(rank);
+    this.monitor.board.seats[rank].pid = null;
     this.handle({ type: 'rankLost', rank, attempt, reason });
   }
 
   private handle(event: CoordinatorEvent): void {
-    for (const action of this.dispatcher.handle(event, Date.now())) this.carryOut(action);
+    for (const action of this.dispatcher.handle(event, nowMs())) this.carryOut(action);
     const { wakeAtMs } = this.dispatcher;
     if (wakeAtMs === this.timerAtMs) return;
     clearTimeout(this.timer);
@@ -162,7 +158,7 @@ export class Run implements Tenant {
         this.timerAtMs = Infinity;
         this.handle({ type: 'tick' });
       },
-      Math.max(0, wakeAtMs - Date.now()),
+      Math.max(0, wakeAtMs - nowMs()),
     );
   }
 
@@ -174,7 +170,7 @@ export class Run implements Tenant {
       case 'command':
         return void nodes.send({ ...action, job });
       case 'evict':
-        this.board.vacate(action.rank);
+        this.monitor.board.seats[action.rank].pid = null;
         return void nodes.send({ type: 'release', job, rank: action.rank });
       case 'startAttempt':
         return this.startAttempt(action.attempt, action.from);
@@ -198,6 +194,7 @@ export class Run implements Tenant {
         return;
       case 'end':
         this.over = true;
+        this.monitor.stop();
         return this.onOutcome(action.outcome);
     }
   }
@@ -208,7 +205,6 @@ export class Run implements Tenant {
 
   private startAttempt(attempt: number, from: RestorePoint | null): void {
     const { setup } = this;
-    this.attempt = attempt;
     for (let rank = 0; rank < setup.size; rank++) {
       const restore = from?.ranks[rank] ?? null;
       this.services.nodes.send({ type: 'assign', job: this.job.id, rank, attempt, setup, restore });
@@ -218,7 +214,7 @@ export class Run implements Tenant {
 
   private commit(commit: WaveCommit): void {
     const { wave } = commit;
-    this.committing = this.recorder.commit(commit, this.pulse).then(
+    this.committing = this.recorder.commit(commit).then(
       (): void => this.handle({ type: 'committed', wave }),
       ({ message }: Error): void => this.handle({ type: 'commitFailed', wave, reason: message }),
     );
@@ -228,10 +224,8 @@ export class Run implements Tenant {
     // Whoever sees the job ended must also find its last log lines stored and its processes gone.
     await this.releaseRanks();
     const halt = outcome.status === 'suspended' || outcome.status === 'cancelled' ? this.halt : undefined;
-    const { pulse, ranks } = this;
     try {
-      const ending = { outcome, haltReason: halt?.reason ?? null, restarting: halt?.restarting ?? false, pulse, ranks };
-      await this.recorder.end(ending);
+      await this.recorder.end({ outcome, haltReason: halt?.reason ?? null, restarting: halt?.restarting ?? false });
     } finally {
       await this.tidying;
       await this.services.retention.tidy(this.job);

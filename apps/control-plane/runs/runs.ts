@@ -3,6 +3,7 @@ import { Injectable, ServiceUnavailableException } from '@nestjs/common';
 import type { Attempt } from '#libs/contracts';
 import { Database, type JobRecord } from '#libs/database';
 import { EventLog } from '../events/event-log.ts';
+import { isLive } from '../jobs/standing.ts';
 import { logFailure } from '../log.ts';
 import { Metrics } from '../metrics/metrics.ts';
 import { Nodes } from '../nodes/nodes.ts';
@@ -41,6 +42,11 @@ export class Runs extends EventEmitter<{ idle: [] }> {
     return this.runs.get(job);
   }
 
+  /** The runs that are not over, by their job's id. */
+  live(): [string, Run][] {
+    return [...this.runs].filter(([, { over }]): boolean => !over);
+  }
+
   /** Corrects a stored job whose end could not be written. */
   actual(job: JobRecord): JobRecord {
     const error = this.stranded.get(job.id);
@@ -73,7 +79,7 @@ export class Runs extends EventEmitter<{ idle: [] }> {
       await record();
     } catch (error) {
       const { status } = database.jobs.find(job) ?? {};
-      if (status === 'starting' || status === 'running' || status === 'recovering') this.strand(job, error as Error);
+      if (status && isLive(status)) this.strand(job, error as Error);
       throw error;
     }
     this.forget(job);
@@ -111,7 +117,7 @@ export class Runs extends EventEmitter<{ idle: [] }> {
   }
 
   private strand(job: string, { message }: Error): void {
-    logFailure(`The end of job ${job} was not recorded`, message);
+    logFailure('end not recorded', message, { job });
     this.stranded.set(job, `${message}\nThe job's last wave is safe. Resume the job once that is put right.`);
     this.services.events.publish({ type: 'job', job, status: 'failed' });
   }

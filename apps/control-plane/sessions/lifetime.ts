@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Inject, Injectable, ServiceUnavailableException } from '@nestjs/common';
 import { Database } from '#libs/database';
 import { Programs } from '../jobs/programs.ts';
+import { log } from '../log.ts';
 import { Nodes } from '../nodes/nodes.ts';
 import { Runs } from '../runs/runs.ts';
 import { DataDirectory } from '../storage/data-directory.ts';
@@ -55,7 +56,7 @@ export class Lifetime {
   private onSignal(): void {
     if (this.signalledAtMs === undefined) {
       this.signalledAtMs = Date.now();
-      if (!this.runs.idle) console.error('Suspending every job after a last wave. Signal again to stop at once.');
+      if (!this.runs.idle) log('warn', 'suspending every job after a last wave; signal again to stop at once');
       this.runs.close('afterLastWave');
     } else if (Date.now() - this.signalledAtMs > SIGNAL_ECHO_MS) this.runs.close('now');
     this.review();
@@ -77,6 +78,7 @@ export class Lifetime {
     await setImmediate();
     await Promise.allSettled([this.nodes.stop(), this.programs.settle(), this.database.close()]);
     this.directory.release();
+    log('info', 'stopped');
     process.exit(0);
   }
 }

@@ -1,6 +1,8 @@
-import { Controller, Delete, Param, Post, Res } from '@nestjs/common';
+import { Controller, Delete, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { openEventStream } from '../http/event-stream.ts';
+import { type SessionEnd, sessionEndSchema } from '#libs/contracts';
+import { EVENT_STREAM, openEventStream } from '../http/event-stream.ts';
+import { Operation } from '../openapi/operation.ts';
 import { Lifetime } from './lifetime.ts';
 import { SESSION_HEADER, Sessions } from './sessions.ts';
 
@@ -12,13 +14,17 @@ export class SessionsController {
   ) {}
 
   @Post()
+  @HttpCode(200)
+  @Operation('Hold a session open, for as long as the connection', { type: EVENT_STREAM })
   begin(@Res() reply: FastifyReply): void {
     const session = this.lifetime.beginSession();
-    openEventStream(reply, { [SESSION_HEADER]: session }).once('close', (): void => this.sessions.end(session));
+    const stream = openEventStream(reply, (open): boolean => open.write(':\n\n'), { [SESSION_HEADER]: session });
+    stream.once('close', (): void => this.sessions.end(session));
   }
 
   @Delete(':session')
-  end(@Param('session') session: string): Promise<{ stopping: boolean }> {
+  @Operation('End a session', { schema: sessionEndSchema })
+  end(@Param('session') session: string): Promise<SessionEnd> {
     return this.lifetime.endSession(session);
   }
 }

@@ -20,6 +20,7 @@ export class DataDirectory {
   /** Tells this control plane from any other that has had the directory or the port. */
   readonly instance = randomBytes(6).toString('hex');
   readonly databasePath: string;
+  readonly jobsPath: string;
   /** For bundles that are still being checked. */
   readonly stagingPath: string;
 
@@ -28,6 +29,7 @@ export class DataDirectory {
     private readonly lock: FileLock,
   ) {
     this.databasePath = join(path, 'wavemark.db');
+    this.jobsPath = join(path, 'jobs');
     this.stagingPath = join(path, 'bundles.tmp');
   }
 
@@ -59,16 +61,16 @@ export class DataDirectory {
   }
 
   jobPath(job: string): string {
-    return join(this.path, 'jobs', job);
+    return join(this.jobsPath, job);
   }
 
   chunksPath(job: string): string {
     return join(this.jobPath(job), 'chunks');
   }
 
-  /** The operator's token, made on first use. */
-  token(): string {
-    const path = join(this.path, 'token');
+  /** The token in a file, made on first use. */
+  token(file: 'token' | 'viewer-token'): string {
+    const path = join(this.path, file);
     const stored = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
     if (stored !== '') return stored;
     const token = randomBytes(32).toString('base64url');

@@ -37,7 +37,7 @@ export class Retention {
 
   /** Expires waves and removes unused chunks. No wave of the job may be open. Never rejects. */
   async tidy({ id: job, branch, keep }: JobRecord): Promise<void> {
-    const complain = (error: Error): void => logFailure(`Job ${job} was not tidied`, error.message);
+    const complain = (error: Error): void => logFailure('job not tidied', error.message, { job });
     // The sweep goes ahead even on a full disk: it is what makes room.
     await this.expire(job, branch, keep).catch(complain);
     await this.sweep(job).catch(complain);

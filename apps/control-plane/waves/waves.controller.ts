@@ -1,40 +1,60 @@
 import { Body, Controller, Get, HttpCode, Param, Patch, Post, Query, UseInterceptors } from '@nestjs/common';
 import {
-  type LoggedMessage,
+  type Message,
+  type MessagesQuery,
   type Page,
-  type PageQuery,
+  type RestartPlan,
+  type Timeline,
+  type TimelineQuery,
   type Wave,
   type WaveChange,
   type WaveDetail,
-  pageQuerySchema,
+  type WavesQuery,
+  messageSchema,
+  messagesQuerySchema,
+  restartPlanSchema,
+  timelineQuerySchema,
+  timelineSchema,
   waveChangeSchema,
+  waveDetailSchema,
   waveNumberSchema,
+  waveSchema,
+  wavesQuerySchema,
 } from '#libs/contracts';
 import { Idempotency } from '../http/idempotency.ts';
+import { Operation } from '../openapi/operation.ts';
+import { RestartPlanner } from './restart-planner.ts';
 import { Waves } from './waves.ts';
 
-@Controller('jobs/:job/waves')
+@Controller('jobs/:job')
 @UseInterceptors(Idempotency)
 export class WavesController {
-  constructor(private readonly waves: Waves) {}
+  constructor(
+    private readonly planner: RestartPlanner,
+    private readonly waves: Waves,
+  ) {}
 
-  @Get()
-  list(@Param('job') job: string, @Query({ schema: pageQuerySchema }) query: PageQuery): Page<Wave> {
+  @Get('waves')
+  @Operation("List a job's waves", { pageOf: waveSchema })
+  list(@Param('job') job: string, @Query({ schema: wavesQuerySchema }) query: WavesQuery): Page<Wave> {
     return this.waves.list(job, query);
   }
 
-  @Post()
+  @Post('waves')
   @HttpCode(202)
+  @Operation('Take a wave now', { schema: waveDetailSchema })
   take(@Param('job') job: string): Promise<WaveDetail> {
     return this.waves.take(job);
   }
 
-  @Get(':wave')
+  @Get('waves/:wave')
+  @Operation("Get a wave with each rank's warn state", { schema: waveDetailSchema })
   get(@Param('job') job: string, @Param('wave', { schema: waveNumberSchema }) wave: number): WaveDetail {
     return this.waves.detail(job, wave);
   }
 
-  @Patch(':wave')
+  @Patch('waves/:wave')
+  @Operation('Pin a wave, or let it expire again', { schema: waveDetailSchema })
   pin(
     @Param('job') job: string,
     @Param('wave', { schema: waveNumberSchema }) wave: number,
@@ -43,12 +63,25 @@ export class WavesController {
     return this.waves.pin(job, wave, change.pinned);
   }
 
-  @Get(':wave/messages')
+  @Get('waves/:wave/messages')
+  @Operation("List a wave's logged messages", { pageOf: messageSchema })
   messages(
     @Param('job') job: string,
     @Param('wave', { schema: waveNumberSchema }) wave: number,
-    @Query({ schema: pageQuerySchema }) query: PageQuery,
-  ): Page<LoggedMessage> {
+    @Query({ schema: messagesQuerySchema }) query: MessagesQuery,
+  ): Page<Message> {
     return this.waves.messages(job, wave, query);
+  }
+
+  @Get('waves/:wave/restart-plan')
+  @Operation('See what a restart from a wave would do', { schema: restartPlanSchema })
+  restartPlan(@Param('job') job: string, @Param('wave', { schema: waveNumberSchema }) wave: number): RestartPlan {
+    return this.planner.plan(job, wave);
+  }
+
+  @Get('timeline')
+  @Operation('Sum up a range of waves', { schema: timelineSchema })
+  timeline(@Param('job') job: string, @Query({ schema: timelineQuerySchema }) query: TimelineQuery): Timeline {
+    return this.waves.timeline(job, query);
   }
 }

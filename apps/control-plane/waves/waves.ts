@@ -1,9 +1,19 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
-import type { LoggedMessage, Page, PageQuery, Wave, WaveDetail } from '#libs/contracts';
+import type {
+  Message,
+  MessagesQuery,
+  Page,
+  Timeline,
+  TimelineQuery,
+  Wave,
+  WaveDetail,
+  WavesQuery,
+} from '#libs/contracts';
 import { Database } from '#libs/database';
 import { EventLog } from '../events/event-log.ts';
 import { JobQueries, refuseStatus } from '../jobs/job-queries.ts';
 import { Runs } from '../runs/runs.ts';
+import { whoIsAwaited } from './awaited.ts';
 import { whyNotCommitted } from './restorable.ts';
 import { Retention } from './retention.ts';
 
@@ -17,8 +27,12 @@ export class Waves {
     private readonly runs: Runs,
   ) {}
 
-  list(reference: string, query: PageQuery): Page<Wave> {
+  list(reference: string, query: WavesQuery): Page<Wave> {
     return this.database.waves.list(this.jobs.find(reference).id, query);
+  }
+
+  timeline(reference: string, query: TimelineQuery): Timeline {
+    return this.database.waves.timeline(this.jobs.find(reference).id, query);
   }
 
   find(job: string, wave: number): Wave {
@@ -32,10 +46,12 @@ export class Waves {
 
   detail(reference: string, wave: number): WaveDetail {
     const { id } = this.jobs.find(reference);
-    return { ...this.find(id, wave), ranks: this.database.waves.warnStates(id, wave) };
+    const found = this.find(id, wave);
+    const ranks = this.database.waves.warnStates(id, wave);
+    return { ...found, ranks, waitingFor: found.status === 'running' ? whoIsAwaited(ranks) : null };
   }
 
-  messages(reference: string, wave: number, query: PageQuery): Page<LoggedMessage> {
+  messages(reference: string, wave: number, query: MessagesQuery): Page<Message> {
     const { id } = this.jobs.find(reference);
     return this.database.waves.messages(id, this.find(id, wave).wave, query);
   }
