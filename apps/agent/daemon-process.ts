@@ -7,6 +7,9 @@ import { forwardLines } from './log-lines.ts';
 /** A process that the program started in a session of its own can keep the pipes open for ever. */
 const LOG_DRAIN_TIMEOUT_MS = 2000;
 
+/** Faulting in small pages is most of the time that it takes to fill a large array, as a restore or a first save does. */
+const HUGE_PAGES = { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1' };
+
 export type Send = (message: AgentMessage) => Promise<void>;
 
 /** One daemon, as its agent sees it. Until it is assigned, it is a spare. */
@@ -25,6 +28,7 @@ export class DaemonProcess {
     // Its own process group keeps a terminal's Ctrl-C away from it, and lets us end whatever the program starts.
     this.child = fork(createRequire(import.meta.url).resolve('#bin/daemon'), {
       detached: true,
+      env: { ...HUGE_PAGES, ...process.env },
       execArgv: [],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });

@@ -1,4 +1,5 @@
 // A rank daemon. The node agent starts it ahead of need, in a process group of its own, and speaks to it over IPC.
+import { loadHash } from '#libs/chunks';
 import type { Assignment, DaemonCommand, DaemonMessage, RankReport } from '#libs/contracts';
 import { preload } from '#libs/transport';
 import { RankAttempt } from './rank-attempt.ts';
@@ -38,3 +39,4 @@ process.on('message', (command: DaemonCommand) => {
   if (storage) current = new RankAttempt(command, current?.end() ?? Promise.resolve(), { workers, storage, send });
 });
 preload();
+loadHash();

@@ -14,11 +14,14 @@ export class DamagedChunkError extends Error {
 
 let blakeHash: typeof BlakeHash | undefined;
 
+/** Loaded on first use, because a process that only sweeps never needs the addon. A spare daemon calls it early. */
+export function loadHash(): typeof BlakeHash {
+  return (blakeHash ??= createRequire(import.meta.url)('@napi-rs/blake-hash') as typeof BlakeHash);
+}
+
 /** A chunk's name is its BLAKE3 hash, which takes half the time of SHA-256. */
 export function nameChunk(bytes: Uint8Array): string {
-  // Loaded on first use, to keep the addon out of a daemon's start.
-  blakeHash ??= createRequire(import.meta.url)('@napi-rs/blake-hash') as typeof BlakeHash;
-  return blakeHash.blake3(bytes).toString('hex');
+  return loadHash().blake3(bytes).toString('hex');
 }
 
 export function isChunkName(name: string): boolean {

@@ -1,2 +1,2 @@
-export { DamagedChunkError } from './chunk.ts';
+export { DamagedChunkError, loadHash } from './chunk.ts';
 export { ChunkStore } from './store.ts';
