@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { launchOptions } from '../scripts/chromium.js';
 
 export default defineConfig({
   outputDir: '../test-results',
@@ -9,4 +10,5 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   forbidOnly: true,
   reporter: 'list',
+  use: { launchOptions, viewport: { width: 1360, height: 900 }, actionTimeout: 30_000 },
 });

@@ -8,7 +8,7 @@ interface Look {
 
 const LOOKS: Record<Job['safety']['verdict'], Look> = {
   safe: { tone: 'good', verdict: 'Safe' },
-  noWave: { tone: 'warn', verdict: 'No wave yet' },
+  noWave: { tone: 'warn', verdict: 'Nothing saved' },
   overdue: { tone: 'bad', verdict: 'Wave overdue' },
   failing: { tone: 'bad', verdict: 'Waves failing' },
   unprotected: { tone: 'warn', verdict: 'Unprotected' },

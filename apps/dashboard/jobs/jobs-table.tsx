@@ -4,7 +4,7 @@ import type { Job } from '#libs/client';
 import { programName, progressOf } from '../job/job-words.ts';
 import { safetyOf } from '../job/safety.ts';
 import { type Column, DataTable } from '../ui/data-table.tsx';
-import { ABSENT, count, dateAndTime, orAbsent, percent, plural, rankList, span } from '../ui/format.ts';
+import { ABSENT, ago, count, dateAndTime, duration, orAbsent, percent, plural, rankList, span } from '../ui/format.ts';
 import { Meter } from '../ui/meter.tsx';
 import { jobPath, wavePath } from '../ui/paths.ts';
 import { Pill } from '../ui/pill.tsx';
@@ -32,7 +32,7 @@ function lastWave({ id, head, atRisk }: Job): ReactNode {
   return (
     <>
       <Link href={wavePath(id, head.wave)}>Wave {head.wave}</Link>
-      <small>{atRisk ? `${span(head.ageMs)} ago` : dateAndTime(head.committedAtMs)}</small>
+      <small>{atRisk ? ago(head.ageMs) : dateAndTime(head.committedAtMs)}</small>
     </>
   );
 }
@@ -54,7 +54,7 @@ const COLUMNS: Column<Job>[] = [
   { title: 'Safety', cell: safety },
   { title: 'Progress', cell: progress },
   { title: 'Time left', kind: 'number', cell: ({ remainingMs }) => orAbsent(remainingMs, span) },
-  { title: 'At risk', kind: 'number', cell: ({ atRisk }) => orAbsent(atRisk?.ms, span) },
+  { title: 'At risk', kind: 'number', cell: ({ atRisk }) => orAbsent(atRisk?.ms, duration) },
   { title: 'Last wave', cell: lastWave },
   {
     title: 'Held up by',

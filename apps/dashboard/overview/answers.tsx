@@ -2,7 +2,7 @@ import { History, ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Job } from '#libs/client';
 import { safetyOf } from '../job/safety.ts';
-import { duration, plural, span } from '../ui/format.ts';
+import { ago, duration, plural } from '../ui/format.ts';
 import { Answer } from './answer.tsx';
 import { HoldUpAnswer } from './hold-up-answer.tsx';
 import styles from './overview.module.css';
@@ -19,7 +19,7 @@ export function Answers({ job }: { job: Job }): ReactNode {
         tone={tone}
         answer={verdict}
       >
-        {job.safety.reason} {atRisk && head && `Last saved ${span(head.ageMs)} ago.`}
+        {job.safety.reason} {atRisk && head && `Saved ${ago(head.ageMs)}.`}
       </Answer>
       <Answer
         question="A crash now would cost"

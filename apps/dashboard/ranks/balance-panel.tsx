@@ -6,10 +6,11 @@ import { Panel } from '../ui/panel.tsx';
 import { computingShare, concernAbout } from './concern.ts';
 import styles from './ranks.module.css';
 
-const MOST_LABELS = 16;
+const MOST_LABELS = 12;
+const MOST_FIGURES = 8;
 
 export function BalancePanel({ ranks }: { ranks: Rank[] }): ReactNode {
-  const stride = Math.ceil(ranks.length / MOST_LABELS);
+  const stride = 2 ** Math.ceil(Math.log2(Math.max(1, ranks.length / MOST_LABELS)));
   return (
     <Panel
       title="Computing against waiting"
@@ -28,7 +29,7 @@ export function BalancePanel({ ranks }: { ranks: Rank[] }): ReactNode {
         className={styles.balance}
         role="img"
         aria-label="Each rank's share of time spent computing. The table of ranks has the figures."
-        style={{ columnGap: `${20 / ranks.length}%` }}
+        style={{ columnGap: `${Math.min(2, 20 / ranks.length)}%` }}
       >
         {ranks.map((rank) => {
           const share = computingShare(rank);
@@ -39,7 +40,7 @@ export function BalancePanel({ ranks }: { ranks: Rank[] }): ReactNode {
               title={`Rank ${rank.rank}: ${orAbsent(share, percent)} computing`}
             >
               <span style={{ height: `${(share ?? 0) * 100}%` }}>
-                {stride === 1 && <b>{orAbsent(share, (value) => `${Math.round(value * 100)}%`)}</b>}
+                {ranks.length <= MOST_FIGURES && <b>{orAbsent(share, percent)}</b>}
               </span>
               {rank.rank % stride === 0 && <small>{rank.rank}</small>}
             </div>

@@ -1,6 +1,6 @@
 import { useDocumentVisibility } from '@mantine/hooks';
-import type { ReactNode } from 'react';
-import { Route, Switch } from 'wouter';
+import { type ReactNode, useEffect } from 'react';
+import { Route, Switch, useLocation } from 'wouter';
 import { useLiveUpdates } from '../api/live.ts';
 import { JobPage } from '../job/job-page.tsx';
 import { JobsPage } from '../jobs/jobs-page.tsx';
@@ -15,6 +15,8 @@ import { TopBar } from './top-bar.tsx';
 export function Shell(): ReactNode {
   const staleSinceMs = useLiveUpdates(useDocumentVisibility() === 'visible');
   const isStale = staleSinceMs !== null;
+  const [path] = useLocation();
+  useEffect(() => void scrollTo(0, 0), [path]);
   return (
     <>
       <TopBar isStale={isStale} />

@@ -10,15 +10,16 @@ interface Props<Item> {
   label: string;
   items: Item[];
   line: (item: Item) => ReactNode;
+  startsAtTop: boolean;
 }
 
 /** Follows the newest line, and stands still while the reader is scrolled away from it. */
-export function Lines<Item extends Entry>({ label, items, line }: Props<Item>): ReactNode {
+export function Lines<Item extends Entry>({ label, items, line, startsAtTop }: Props<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [held, setHeld] = useState<Item[]>();
   useLayoutEffect(() => {
-    if (!held) scroller.current!.scrollTop = scroller.current!.scrollHeight;
-  }, [items, held]);
+    if (!held && !startsAtTop) scroller.current!.scrollTop = scroller.current!.scrollHeight;
+  }, [items, held, startsAtTop]);
   return (
     <div className={styles.frame}>
       <div
@@ -36,7 +37,7 @@ export function Lines<Item extends Entry>({ label, items, line }: Props<Item>): 
           <div key={item.id}>{line(item)}</div>
         ))}
       </div>
-      {held && (
+      {held && !startsAtTop && (
         <Button
           className={styles.resume}
           size="xs"

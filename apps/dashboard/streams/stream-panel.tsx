@@ -74,7 +74,13 @@ export function StreamPanel<Item extends Entry>(props: Props<Item>): ReactNode {
         {(window) => (
           <>
             {window.items.length > 0 ? (
-              <Lines key={params.toString()} label={`Lines of ${stream.topic}`} items={window.items} line={line} />
+              <Lines
+                key={params.toString()}
+                label={`Lines of ${stream.topic}`}
+                items={window.items}
+                line={line}
+                startsAtTop={place.after !== undefined}
+              />
             ) : (
               <Empty icon={ScrollText} title={isFiltered ? 'Nothing matches' : `No ${stream.topic} yet`} />
             )}

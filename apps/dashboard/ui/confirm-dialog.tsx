@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
 import type { UseMutationResult } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Notice } from './notice.tsx';
 
 interface Props {
@@ -14,6 +14,9 @@ interface Props {
 }
 
 export function ConfirmDialog({ title, verb, isDangerous, action, onClose, children }: Props): ReactNode {
+  // Mantine gives the focus back only if the dialog stays mounted.
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus(), [opener]);
   return (
     <Modal opened title={title} size={560} onClose={onClose}>
       <Stack>

@@ -39,6 +39,10 @@ export function span(ms: number): string {
   return `${Math.floor(seconds / 86_400)} d ${Math.floor(seconds / 3600) % 24} h`;
 }
 
+export function ago(ms: number): string {
+  return ms < 1000 ? 'just now' : `${span(ms)} ago`;
+}
+
 export function duration(ms: number): string {
   if (ms < 999.5) return `${threeDigits.format(Number(ms.toFixed(ms < 10 ? 2 : 0)))} ms`;
   return ms < 59_950 ? `${(ms / 1000).toFixed(1)} s` : span(ms + 50);

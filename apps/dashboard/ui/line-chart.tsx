@@ -11,18 +11,22 @@ interface Props {
   values: (number | null)[];
 }
 
-const HEIGHT_PIXELS = 130;
+const HEIGHT_PIXELS = 140;
+const Y_AXIS_PIXELS = 58;
 const DAY_MS = 86_400_000;
 
 function options(width: number, palette: Palette, onPoint: (index?: number | null) => void): Plot.Options {
   const axis = { stroke: palette('text-soft'), font: '11px Inter, sans-serif', ticks: { show: false } };
-  const times: Plot.Axis.DynamicValues = (_plot, ticks, _axis, _space, strideMs) =>
-    ticks.map(strideMs < DAY_MS ? timeOfDay : dayOfYear);
+  const times: Plot.Axis.DynamicValues = (plot, ticks, _axis, _space, strideMs) =>
+    // A label at the very edge would be cut off.
+    ticks.map((atMs) =>
+      plot.valToPos(atMs, 'x') > width - Y_AXIS_PIXELS - 26 ? null : (strideMs < DAY_MS ? timeOfDay : dayOfYear)(atMs),
+    );
   return {
     width,
     height: HEIGHT_PIXELS,
     ms: 1,
-    padding: [8, 24, 0, 0],
+    padding: [8, 0, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     hooks: { setCursor: [({ cursor }) => onPoint(cursor.idx)] },
@@ -32,7 +36,12 @@ function options(width: number, palette: Palette, onPoint: (index?: number | nul
     ],
     axes: [
       { ...axis, size: 24, space: 90, grid: { show: false }, values: times },
-      { ...axis, size: 62, grid: { stroke: palette('line'), width: 1 }, values: (_, ticks) => ticks.map(measure) },
+      {
+        ...axis,
+        size: Y_AXIS_PIXELS,
+        grid: { stroke: palette('line'), width: 1 },
+        values: (_, ticks) => ticks.map(measure),
+      },
     ],
   };
 }

@@ -5,8 +5,8 @@ import { type Cell, Matrix } from '../ui/matrix.tsx';
 import { Panel } from '../ui/panel.tsx';
 
 function cellsOf({ rank, markersFrom, markersAwaited }: WarnState): Cell[] {
-  const cell = (token: string) => (column: number) => ({ row: rank, column, token, strength: 1 });
-  return [...markersFrom.map(cell('good-mark')), ...markersAwaited.map(cell('warn-mark'))];
+  const cell = (token: string, strength: number) => (column: number) => ({ row: rank, column, token, strength });
+  return [...markersFrom.map(cell('good-mark', 0.7)), ...markersAwaited.map(cell('warn-mark', 1))];
 }
 
 export function MarkerMatrix({ size, ranks }: { size: number; ranks: WarnState[] }): ReactNode {
