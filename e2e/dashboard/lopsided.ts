@@ -5,7 +5,7 @@ import { defineProgram } from 'wavemark';
 export default defineProgram({
   init: () => ({}),
   async step({ comm }) {
-    if (comm.rank === 2) await sleep(1000);
+    if (comm.rank === 2) await sleep(400);
     await comm.allreduce(1, 'sum');
   },
 });

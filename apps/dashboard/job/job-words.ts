@@ -15,5 +15,6 @@ export function progressOf({ status, progress }: Job): number | null {
 }
 
 export function shareOfRun(lostMs: number, { workedMs, timeLost }: Job): string {
-  return `${percent(lostMs / (workedMs + timeLost.failuresMs || 1))} of the run`;
+  const share = lostMs / (workedMs + timeLost.failuresMs || 1);
+  return `${share > 0 && share < 0.001 ? 'Under 0.1%' : percent(share)} of the run`;
 }

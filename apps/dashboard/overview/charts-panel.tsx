@@ -27,7 +27,7 @@ function chartsOf(samples: Sample[]): Charts {
     timesMs: points.map(({ atMs }) => atMs),
     series: [
       ['Step', values(({ step }) => step)],
-      ['Steps a second', values(({ stepsPerSecond }) => stepsPerSecond)],
+      ['Steps a second', values(({ stepsPerSecond: rate }) => rate && Number(rate.toPrecision(3)))],
       ...[...gauges].map((name): Charts['series'][number] => [name, values(gauge(name))]),
     ],
   };

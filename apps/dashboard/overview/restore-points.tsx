@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import type { Job } from '#libs/client';
 import { useJobQuery } from '../api/queries.ts';
 import { Empty } from '../ui/empty.tsx';
-import { count, orAbsent, timeOfDay } from '../ui/format.ts';
+import { count, moment, orAbsent } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { jobPath, wavePath } from '../ui/paths.ts';
@@ -39,7 +39,7 @@ export function RestorePoints({ job: { id, head } }: { job: Job }): ReactNode {
                     <Link href={wavePath(id, wave.wave)}>Wave {wave.wave}</Link>{' '}
                     {wave.wave === head?.wave && <Pill tone="good">Current</Pill>}
                     <small>
-                      {timeOfDay(wave.openedAtMs)} · step {orAbsent(wave.step, count)} · branch {wave.branch}
+                      {moment(wave.openedAtMs)} · step {orAbsent(wave.step, count)} · branch {wave.branch}
                     </small>
                   </div>
                   <WaveActions job={id} wave={wave} />

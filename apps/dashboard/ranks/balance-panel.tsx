@@ -7,6 +7,7 @@ import { computingShare, concernAbout } from './concern.ts';
 import styles from './ranks.module.css';
 
 const MOST_LABELS = 12;
+const MOST_GAPS = 64;
 const MOST_FIGURES = 8;
 
 export function BalancePanel({ ranks }: { ranks: Rank[] }): ReactNode {
@@ -29,7 +30,7 @@ export function BalancePanel({ ranks }: { ranks: Rank[] }): ReactNode {
         className={styles.balance}
         role="img"
         aria-label="Each rank's share of time spent computing. The table of ranks has the figures."
-        style={{ columnGap: `${Math.min(2, 20 / ranks.length)}%` }}
+        style={{ columnGap: ranks.length > MOST_GAPS ? 0 : `${Math.min(2, 20 / ranks.length)}%` }}
       >
         {ranks.map((rank) => {
           const share = computingShare(rank);

@@ -12,7 +12,7 @@ import { StatusPill } from '../ui/status-pill.tsx';
 import { computingShare, concernAbout } from './concern.ts';
 import styles from './ranks.module.css';
 
-const FIRST_ROWS = 32;
+const FIRST_ROWS = 16;
 
 interface RankColumn extends Column<Rank> {
   sort?: [name: string, figure: (rank: Rank) => number | null];

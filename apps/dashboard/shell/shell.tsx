@@ -5,7 +5,7 @@ import { useLiveUpdates } from '../api/live.ts';
 import { JobPage } from '../job/job-page.tsx';
 import { JobsPage } from '../jobs/jobs-page.tsx';
 import { SubmitPage } from '../jobs/submit-page.tsx';
-import { timeOfDay } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { NotFound } from '../ui/not-found.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { CrashGuard } from './crash-guard.tsx';
@@ -24,7 +24,7 @@ export function Shell(): ReactNode {
         {isStale && (
           <div className={styles.stale}>
             <Notice tone="bad" title="The control plane does not answer">
-              This page shows how things stood at {timeOfDay(staleSinceMs)}. It reconnects by itself.
+              This page shows how things stood at {moment(staleSinceMs)}. It reconnects by itself.
             </Notice>
           </div>
         )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Job, LogLine } from '#libs/client';
 import { FilterSelect } from '../ui/filter-select.tsx';
-import { timeOfDay } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { choiceParam, useQueryParams } from '../ui/query-params.ts';
 import { Line } from './line.tsx';
 import { filterOf, StreamPanel } from './stream-panel.tsx';
@@ -27,7 +27,7 @@ export function LogsView({ job: { id, lastLogLine } }: { job: Job }): ReactNode 
       moreFilters={<FilterSelect name="stream" choices={STREAMS} />}
       line={({ atMs, line, stream, rank, attempt }) => (
         <Line
-          lead={timeOfDay(atMs)}
+          lead={moment(atMs)}
           rank={rank}
           attempt={attempt}
           text={line}

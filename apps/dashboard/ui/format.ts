@@ -2,6 +2,8 @@ export const ABSENT = '–';
 
 const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+const sixDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 6 });
+const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 6, notation: 'compact' });
 const share = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1, roundingMode: 'floor' });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
@@ -19,11 +21,21 @@ export const dayOfYear = (atMs: number): string => day.format(atMs);
 export const dateAndTime = (atMs: number): string => calendar.format(atMs);
 export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
-export function measure(value: number): string {
-  const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-3 || size >= 1e9)) return value.toExponential(2);
-  return (size < 1000 ? threeDigits : whole).format(value);
+/** The time alone for today, and the day too for any other. */
+export function moment(atMs: number): string {
+  const isToday = new Date(atMs).toDateString() === new Date().toDateString();
+  return isToday ? timeOfDay(atMs) : `${dayOfYear(atMs)}, ${timeOfDay(atMs)}`;
 }
+
+function inEveryRange(value: number, ordinary: Intl.NumberFormat): string {
+  const size = Math.abs(value);
+  return size !== 0 && (size < 1e-3 || size >= 1e12) ? value.toExponential(2) : ordinary.format(value);
+}
+
+export const measure = (value: number): string => inEveryRange(value, Math.abs(value) < 1000 ? threeDigits : whole);
+/** For a program's own figures, whose later digits may be the point. */
+export const reading = (value: number): string => inEveryRange(value, Math.abs(value) < 1e5 ? sixDigits : whole);
+export const axisTick = (value: number): string => inEveryRange(value, compact);
 
 export function bytes(value: number): string {
   const unit = BYTE_UNITS.findLastIndex((_, power) => power === 0 || value >= 1024 ** power);

@@ -2,7 +2,7 @@ import { useElementSize } from '@mantine/hooks';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import Plot from 'uplot';
 import { type Palette, usePalette } from '../theme/use-palette.ts';
-import { dayOfYear, measure, timeOfDay } from './format.ts';
+import { axisTick, dayOfYear, moment, reading, timeOfDay } from './format.ts';
 import styles from './line-chart.module.css';
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
 }
 
 const HEIGHT_PIXELS = 140;
-const Y_AXIS_PIXELS = 58;
+const Y_AXIS_PIXELS = 56;
 const DAY_MS = 86_400_000;
 
 function options(width: number, palette: Palette, onPoint: (index?: number | null) => void): Plot.Options {
@@ -40,7 +40,7 @@ function options(width: number, palette: Palette, onPoint: (index?: number | nul
         ...axis,
         size: Y_AXIS_PIXELS,
         grid: { stroke: palette('line'), width: 1 },
-        values: (_, ticks) => ticks.map(measure),
+        values: (_, ticks) => ticks.map(axisTick),
       },
     ],
   };
@@ -68,7 +68,7 @@ export function LineChart({ title, timesMs, values }: Props): ReactNode {
         <span>{title}</span>
         {value !== null && (
           <span>
-            {measure(value)} <small>at {timeOfDay(timesMs[shown])}</small>
+            {reading(value)} <small>at {moment(timesMs[shown])}</small>
           </span>
         )}
       </figcaption>

@@ -11,7 +11,7 @@ import { forwardTurns, Pager } from '../ui/pager.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { useQueryParams, wholeParam } from '../ui/query-params.ts';
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 25;
 
 const COLUMNS: Column<Message>[] = [
   { title: 'Source', cell: ({ source }) => source },

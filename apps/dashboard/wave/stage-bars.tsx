@@ -10,7 +10,7 @@ import { Panel } from '../ui/panel.tsx';
 import { slowestFirst, STAGE_COLORS, STAGES, stretchesOf } from './stages.ts';
 import styles from './wave.module.css';
 
-const FIRST_ROWS = 12;
+const FIRST_ROWS = 8;
 const TICK_MS = 250;
 
 function bar(state: WarnState, endMs: number): ReactNode {

@@ -2,7 +2,7 @@ import { Ban, Check, Ellipsis, GitBranch, type LucideIcon, Pause, Pin, Play, Rot
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Attempt, Wave } from '#libs/client';
-import { count, timeOfDay } from '../ui/format.ts';
+import { count, moment } from '../ui/format.ts';
 import { jobPath, wavePath } from '../ui/paths.ts';
 import { STATUS_TONES, type Tone } from '../ui/tone.ts';
 import { describeOrigin } from './attempt-words.ts';
@@ -33,7 +33,7 @@ function waveLook(job: string, { wave, status, pinned, openedAtMs, reason }: Wav
     shape: status === 'running' ? 'open' : pinned ? 'badge' : status === 'committed' ? 'dot' : 'ring',
     icon: pinned ? Pin : undefined,
     label: String(wave),
-    description: `Wave ${wave}, ${status}, opened at ${timeOfDay(openedAtMs)}${reason ? `: ${reason}` : ''}`,
+    description: `Wave ${wave}, ${status}, opened at ${moment(openedAtMs)}${reason ? `: ${reason}` : ''}`,
   };
 }
 

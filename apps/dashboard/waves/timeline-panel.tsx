@@ -22,9 +22,12 @@ async function readStretch(client: Client, job: string, before?: number): Promis
 
 export function TimelinePanel({ job, before }: { job: string; before?: number }): ReactNode {
   const stretch = useJobQuery(job, 'waves', ['stretch', before], (client) => readStretch(client, job, before));
+  const shown = stretch.data?.[1] ?? [];
+  const isPart = shown.length > 0 && (shown[0].wave > 1 || before !== undefined);
   return (
     <Panel
       title="Timeline"
+      hint={isPart && `Waves ${shown[0].wave} to ${shown.at(-1)!.wave}`}
       tools={
         <Legend
           entries={[
