@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Api, expect, test, until } from './support/index.ts';
 import { TICKER, ticks } from './support/ticker.ts';
 
-/** Reads events up to the first that `isLast` accepts. */
+/** Reads events, without pings, up to the first that `isLast` accepts. */
 async function readEvents(stream: Response, isLast: (event: any) => boolean) {
   const events = [];
   let text = '';
@@ -11,6 +11,7 @@ async function readEvents(stream: Response, isLast: (event: any) => boolean) {
     const blocks = (text + piece).split('\n\n');
     text = blocks.pop()!;
     for (const [, id, data] of blocks.join('\n').matchAll(/^id: (.*)\nevent: .*\ndata: (.*)$/gm)) {
+      if (JSON.parse(data).type === 'ping') continue;
       events.push({ id, ...JSON.parse(data) });
       if (isLast(events.at(-1))) return events;
     }
@@ -19,8 +20,7 @@ async function readEvents(stream: Response, isLast: (event: any) => boolean) {
 }
 
 async function metric(api: Api, name: string) {
-  const response = await fetch(`${api.url}/metrics`, { headers: { authorization: `Bearer ${api.token}` } });
-  const lines = (await response.text()).split('\n');
+  const lines = (await api.outside('/metrics')).split('\n');
   return Number(lines.find((line) => line.startsWith(`${name} `))?.split(' ')[1]);
 }
 
@@ -103,6 +103,25 @@ test('a repeated Idempotency-Key makes one job, at the same moment and after a r
   expect(answers.map(({ status, text }) => [status, text])).toEqual(answers.map(() => [201, answers[0].text]));
   expect((await submit(api, 2)).status).toBe(422);
   expect(await api.all('/jobs')).toHaveLength(1);
+});
+
+test('a call that was cut short by a crash is not made again under its key', async ({ wavemark }) => {
+  const first = await wavemark.serve(['--no-local-agent']);
+  const source =
+    'import fs from "node:fs"; fs.writeFileSync("checking", ""); await new Promise((go) => setTimeout(go, 9000));';
+  const program = wavemark.write('slow.mjs', `${source} export default {};`);
+  const submit = (api: Api) => api.call('POST', '/jobs', { program, ranks: 1 }, { 'idempotency-key': 'once' });
+  const lost = expect(submit(first.api)).rejects.toThrow('fetch failed');
+  await until('the check', () => readdirSync(wavemark.path).includes('checking'));
+  first.server.kill('SIGKILL');
+  await Promise.all([lost, first.server.done]);
+
+  const { api } = await wavemark.serve(['--no-local-agent']);
+  expect((await submit(api)).body).toMatchObject({ status: 409, detail: expect.stringContaining('cut short') });
+  const refused = () => api.call('POST', '/jobs', { program: 'late.mjs', ranks: 1 }, { 'idempotency-key': 'twice' });
+  expect((await refused()).status).toBe(400);
+  wavemark.write('late.mjs', 'export default {};');
+  expect((await refused()).status).toBe(201);
 });
 
 test('events tell a job’s story, and go on from the last one seen', async ({ wavemark }) => {

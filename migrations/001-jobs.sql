@@ -136,7 +136,7 @@ CREATE TABLE messages (
   PRIMARY KEY (job, wave, position)
 ) STRICT, WITHOUT ROWID;
 
--- A row holds consecutive values of one rank: a row for each value would cost a hundred times as much to write.
+-- A row holds consecutive values of one rank: a row for each value costs far more to write.
 CREATE TABLE output (
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
   branch INTEGER NOT NULL,
@@ -149,6 +149,7 @@ CREATE TABLE output (
   PRIMARY KEY (job, branch, firstId)
 ) STRICT;
 CREATE INDEX output_by_rank ON output (job, branch, rank, firstId);
+CREATE INDEX output_by_attempt ON output (job, branch, attempt, firstId);
 
 CREATE TABLE log_lines (
   job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,

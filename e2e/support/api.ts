@@ -53,6 +53,15 @@ export class Api {
     return `${this.url}${path}#ticket=${(await this.ok('POST', '/tickets', { role })).ticket}`;
   }
 
+  /** The text at a path outside the prefix. */
+  async outside(path: string): Promise<string> {
+    return (await fetch(this.url + path, { headers: { authorization: `Bearer ${this.token}` } })).text();
+  }
+
+  async openApi(): Promise<any> {
+    return JSON.parse(await this.outside('/openapi.json'));
+  }
+
   /** The same API with the viewer's token. */
   async asViewer(): Promise<Api> {
     return new Api(this.url, (await this.ok('GET', '/viewer-token')).token);

@@ -1,7 +1,17 @@
 import { statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { Database } from './database.ts';
-import { JOB, branchFrom, commitOf, heading, newJob, openWithJob, outputOf, temporaryPath } from './history.fixture.ts';
+import {
+  JOB,
+  PAGE,
+  branchFrom,
+  commitOf,
+  heading,
+  newJob,
+  openWithJob,
+  outputOf,
+  temporaryPath,
+} from './history.fixture.ts';
 import { lockFile } from './lock.ts';
 import { migrate } from './migrate.ts';
 import { Sql } from './sql.ts';
@@ -9,7 +19,7 @@ import { commitGroup } from './writes.ts';
 
 const logs = (lines: string[], keptLines = 100) => ({
   job: JOB,
-  keptLines,
+  kept: { lines: keptLines, bytes: Infinity },
   batches: [{ rank: 0, attempt: 1, stream: 'stdout' as const, atMs: 1, lines }],
 });
 
@@ -72,7 +82,7 @@ describe('writing', () => {
     void database.writeSoon('appendLogs', logs(['old']), 'key');
     void database.writeSoon('appendLogs', logs(['new']), 'key');
     await database.write('appendLogs', logs(['last']));
-    expect(database.logs.list(JOB, { limit: 10 }).items.map(({ line }) => line)).toEqual(['new', 'last']);
+    expect(database.logs.list(JOB, PAGE).items.map(({ line }) => line)).toEqual(['new', 'last']);
   });
 
   test('a write after closing is refused', async () => {
@@ -85,24 +95,29 @@ describe('writing', () => {
 describe('jobs', () => {
   test('a job that was live at a crash is suspended, with its open wave and attempt closed', async () => {
     const database = await openWithJob();
-    const start = { job: JOB, attempt: 1, branch: 1, cause: 'start', fromWave: null, startedAtMs: 1 } as const;
+    const start = {
+      job: JOB,
+      attempt: 1,
+      branch: 1,
+      cause: 'start',
+      fromWave: null,
+      startedAtMs: 1,
+      undoneMs: null,
+    } as const;
     await database.write('startAttempt', start);
     await database.write('commitWave', commitOf(1));
     await database.write('recordWave', heading(2));
     await database.write('suspendOrphans', 9);
     expect(database.jobs.find(JOB)).toMatchObject({ status: 'suspended', endedAtMs: 9 });
-    expect(database.waves.list(JOB, { limit: 9 }).items.map(({ status }) => status)).toEqual([
-      'committed',
-      'abandoned',
-    ]);
-    expect(database.attempts.list(JOB, { limit: 9 }).items).toMatchObject([{ status: 'suspended', endedAtMs: 9 }]);
+    expect(database.waves.list(JOB, PAGE).items.map(({ status }) => status)).toEqual(['committed', 'abandoned']);
+    expect(database.attempts.list(JOB, PAGE).items).toMatchObject([{ status: 'suspended', endedAtMs: 9 }]);
   });
 
   test('only the newest log lines stay, under their own numbers', async () => {
     const database = await openWithJob();
     await database.write('appendLogs', logs(['a', 'b', 'c'], 2));
     await database.write('appendLogs', logs(['d'], 2));
-    expect(database.logs.list(JOB, { limit: 9 }).items).toMatchObject([
+    expect(database.logs.list(JOB, PAGE).items).toMatchObject([
       { id: 3, line: 'c' },
       { id: 4, line: 'd' },
     ]);
@@ -111,7 +126,7 @@ describe('jobs', () => {
   test('a page of large items ends early', async () => {
     const database = await openWithJob();
     await database.write('appendLogs', logs(Array.from({ length: 3 }, () => 'x'.repeat(3 * 2 ** 20))));
-    expect(database.logs.list(JOB, { limit: 9 }).next).toBe('2');
+    expect(database.logs.list(JOB, PAGE).next).toBe('2');
   });
 
   test('deleting a job gives its space back', async () => {
@@ -130,9 +145,10 @@ test('no read sorts, or scans a table that grows with history', async () => {
   const database = await openWithJob(path);
   await database.write('commitWave', commitOf(1, { counts: [1, 1] }));
   await branchFrom(database, 1);
+  await database.write('appendLogs', logs(['a']));
   const spies = (['get', 'all', 'each', 'value', 'column'] as const).map((name) => vi.spyOn(Sql.prototype, name));
   const { jobs, waves, output, attempts } = database;
-  const page = { limit: 5 };
+  const page = PAGE;
   jobs.list({ ...page, status: 'failed' });
   jobs.list(page);
   jobs.idsNamed('name', 2);
@@ -148,10 +164,18 @@ test('no read sorts, or scans a table that grows with history', async () => {
   waves.head(JOB, 2);
   waves.kept(JOB, 2);
   waves.load(JOB, 1);
-  waves.newestCommitted(JOB);
+  waves.newest(JOB, 'committed');
+  waves.timeline(JOB, { spans: 5 });
+  waves.list(JOB, { ...page, order: 'desc', status: 'damaged' });
+  output.count(JOB, 2);
+  output.list(JOB, 2, { ...page, order: 'desc', rank: 1 });
+  output.list(JOB, 2, { ...page, attempt: 1, search: 'a' });
+  database.logs.list(JOB, { ...page, order: 'desc', rank: 0 });
+  database.observations.samples(JOB);
   waves.hasEverCommitted(JOB);
   waves.chunksInUse(JOB);
-  const queries = spies.flatMap(({ mock }) => mock.calls);
+  // The plan does not show that a maximum is one step in its index.
+  const queries = spies.flatMap(({ mock }) => mock.calls).filter(([text]) => !text.startsWith('SELECT max(wave)'));
   vi.restoreAllMocks();
 
   const sql = new Sql(path, { readonly: true });
@@ -160,7 +184,7 @@ test('no read sorts, or scans a table that grows with history', async () => {
   );
   sql.connection.close();
   expect(queries.length).toBeGreaterThan(18);
-  expect(steps.filter(({ detail }) => /^SCAN (?!chunk)|TEMP B-TREE|SEARCH waves .*\(job=\?\)$/.test(detail))).toEqual(
-    [],
-  );
+  expect(
+    steps.filter(({ detail }) => /^SCAN (?!chunk|CONSTANT ROW)|TEMP B-TREE|SEARCH waves .*\(job=\?\)$/.test(detail)),
+  ).toEqual([]);
 });

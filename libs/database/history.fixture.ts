@@ -6,7 +6,8 @@ import { Database } from './database.ts';
 
 export const JOB = 'job';
 export const CODE = { program: '/p.ts', bundle: 'a.mjs', args: '{}', overrides: '{}' };
-export const PULSE = { step: 1, stepAtMs: 1, progress: null, gauges: {} };
+export const PAGE = { limit: 9, order: 'asc' } as const;
+export const PULSE = { step: 1, stepAtMs: 1, progress: null, gauges: {}, workedMs: 1 };
 
 export function temporaryPath(name: string) {
   const directory = mkdtempSync(join(tmpdir(), 'wavemark-database-'));
@@ -32,6 +33,7 @@ export function commitOf(wave: number, { branch = 1, released = [0, 0], counts =
     heading: heading(wave, branch),
     exact,
     work: wave,
+    workedMs: 1000 * wave,
     durationMs: 3,
     platform: 'here',
     pulse: PULSE,
@@ -63,10 +65,10 @@ export function branchFrom(database: Database, baseWave: number) {
 }
 
 /** Read page by page. */
-export function outputOf(database: Database, branch: number, limit = 100) {
+export function outputOf(database: Database, branch: number, limit = 100, order: 'asc' | 'desc' = 'asc') {
   const rows = [];
   for (let cursor: number | undefined; ;) {
-    const { items, next } = database.output.list(JOB, branch, { cursor, limit });
+    const { items, next } = database.output.list(JOB, branch, { cursor, limit, order });
     rows.push(...items);
     if (next === null) return rows.map(({ value }) => JSON.parse(value) as string);
     cursor = Number(next);

@@ -54,9 +54,13 @@ export class LogRepository {
       last: blockOf(below - 1),
     });
     for (const { block, startBytes, endBytes, sieve } of blocks) {
-      if (!mayMatch(sieve)) continue;
       const first = Math.max(above + 1, block * BLOCK_LINES + 1);
       const last = Math.min(below - 1, (block + 1) * BLOCK_LINES);
+      const end = order === 'asc' ? last : first;
+      if (!mayMatch(sieve)) {
+        yield { matches: [], costBytes: SIEVE_BYTES, end };
+        continue;
+      }
       const matches = this.sql.each<LogLine>(
         `SELECT id, rank, attempt, stream, atMs, line FROM log_lines WHERE job = :job AND id BETWEEN :first AND :last
            AND (:rank IS NULL OR rank = :rank) AND (:attempt IS NULL OR attempt = :attempt)
@@ -65,7 +69,7 @@ export class LogRepository {
         { ...filter, first, last },
       );
       const costBytes = endBytes - startBytes + BLOCK_LINES * LINE_COST_BYTES;
-      yield { matches, costBytes, end: order === 'asc' ? last : first };
+      yield { matches, costBytes, end };
     }
   }
 }

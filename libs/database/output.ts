@@ -6,7 +6,7 @@ import type { Sql } from './sql.ts';
 const ROW_VALUES = 1000;
 const ROW_CHARACTERS = 64 * 1024;
 /** What reading a row costs besides its text. */
-const ROW_COST_BYTES = 400;
+const ROW_COST_BYTES = 2000;
 
 /** One rank's values as JSON text, which has no line breaks. `firstIndex` counts among the rank's own output. */
 export interface OutputValues {
@@ -72,6 +72,7 @@ export class OutputRepository {
     const ascending = query.order === 'asc';
     const { above, below } = boundsOf(query);
     const needle = foldAscii(query.search ?? '');
+    const filtered = needle !== '' || (query.rank !== undefined && query.attempt !== undefined);
     const line = [...forksTo(this.sql, job, branch), { branch, lastOutput: below, outputCounts: '[]' }];
     for (const part of ascending ? line : line.toReversed()) {
       const counts = JSON.parse(part.outputCounts) as number[];
@@ -83,7 +84,7 @@ export class OutputRepository {
         );
         yield {
           matches: ascending ? matches : matches.toReversed(),
-          costBytes: ROW_COST_BYTES + (needle === '' ? 0 : row.bytes),
+          costBytes: filtered ? ROW_COST_BYTES + (needle === '' ? 0 : row.bytes) : 0,
           end: ascending ? Math.max(above, row.firstId + row.count - 1) : row.firstId,
         };
       }
@@ -94,11 +95,12 @@ export class OutputRepository {
   private rows(job: string, branch: number, first: number, last: number, query: Query): Iterable<Row> {
     const { order, rank, attempt = null, search } = query;
     const ofBranch = 'job = :job AND branch = :branch';
+    const byAttempt = attempt === null ? 'WHERE' : 'INDEXED BY output_by_attempt WHERE attempt = :attempt AND';
     return this.sql.each<Row>(
       `SELECT firstId, count, attempt, rank, position, octet_length(lines) AS bytes,
          iif((:attempt IS NULL OR attempt = :attempt) AND (:pattern IS NULL OR lines LIKE :pattern ESCAPE '!'), lines, NULL)
            AS lines
-       FROM output ${rank === undefined ? 'WHERE' : 'INDEXED BY output_by_rank WHERE rank = :rank AND'} ${ofBranch}
+       FROM output ${rank === undefined ? byAttempt : 'INDEXED BY output_by_rank WHERE rank = :rank AND'} ${ofBranch}
          AND firstId BETWEEN coalesce((SELECT max(firstId) FROM output WHERE ${ofBranch} AND firstId <= :first), 0) AND :last
        ORDER BY firstId ${order}`,
       { job, branch, first, last, rank, attempt, pattern: likePattern(search) },

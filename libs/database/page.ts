@@ -3,7 +3,7 @@ import type { OrderedQuery, Page } from '#libs/contracts';
 /** A page ends early once its items hold this much text. */
 const PAGE_CHARACTERS = 4 * 2 ** 20;
 /** A search reads about this much for one page. */
-const SEARCH_BYTES = 4 * 2 ** 20;
+const SEARCH_BYTES = 3 * 2 ** 20;
 
 /** Takes one page from rows that are read on demand. */
 export function takePage<Row>(

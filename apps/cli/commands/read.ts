@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { all, pages } from '#libs/client';
-import type { Job } from '#libs/contracts';
+import type { Job, OutputFilter } from '#libs/contracts';
 import { hasJobs, withControlPlane } from '../connection.ts';
 import { LogTail, watch } from '../follow/watch.ts';
-import { type GlobalOptions, examples } from '../options.ts';
+import { type GlobalOptions, examples, parseWholeNumber } from '../options.ts';
 import { stderr, stdout } from '../terminal/streams.ts';
 import { outputLines, printJson, resultLines, showLogLine } from '../terminal/values.ts';
 import { describeJob, jobsTable, ranksTable, wavesTable } from '../terminal/views.ts';
@@ -35,8 +35,19 @@ async function listWaves({ client, job, options }: JobContext<unknown>): Promise
   else await stderr.print([`Job ${job.id} has no waves.`]);
 }
 
-async function printLogs({ client, job, options }: JobContext<{ follow?: true }>): Promise<void> {
-  const tail = new LogTail(client, 0);
+function addFilterOptions(command: Command): Command {
+  return command
+    .option('--rank <number>', "only this rank's", parseWholeNumber)
+    .option('--attempt <number>', "only this attempt's", parseWholeNumber)
+    .option('--search <text>', 'only those that hold this text');
+}
+
+function filterOf({ rank, attempt, search }: OutputFilter): OutputFilter {
+  return { rank, attempt, search };
+}
+
+async function printLogs({ client, job, options }: JobContext<OutputFilter & { follow?: true }>): Promise<void> {
+  const tail = new LogTail(client, 0, filterOf(options));
   for await (const latest of options.follow ? watch(client, job.id) : [job]) {
     for await (const lines of tail.catchUp(latest)) {
       const printing = options.json
@@ -47,13 +58,13 @@ async function printLogs({ client, job, options }: JobContext<{ follow?: true }>
   }
 }
 
-async function printOutput({ client, job, options }: JobContext<{ result?: true }>): Promise<void> {
+async function printOutput({ client, job, options }: JobContext<OutputFilter & { result?: true }>): Promise<void> {
   const asJson = options.json ?? false;
   if (options.result) {
     await stdout.print(resultLines(job.id, await client.result(job.id), asJson));
     return;
   }
-  for await (const page of pages((paging) => client.output(job.id, paging))) {
+  for await (const page of pages((paging) => client.output(job.id, { ...filterOf(options), ...paging }))) {
     if (!(await stdout.print(outputLines(page, asJson)))) return;
   }
 }
@@ -70,14 +81,16 @@ export function addReadCommands(program: Command): void {
     showStatus,
   );
   addJobCommand(program, { name: 'waves', description: "list a job's waves", example: 'waves nightly' }, listWaves);
-  addJobCommand(
+  const logs = addJobCommand(
     program,
     { name: 'logs', description: 'print what the ranks logged', example: 'logs nightly -f' },
     printLogs,
-  ).option('-f, --follow', 'go on until the job stops');
-  addJobCommand(
+  );
+  addFilterOptions(logs).option('-f, --follow', 'go on until the job stops');
+  const output = addJobCommand(
     program,
     { name: 'output', description: "print a job's output", example: 'output nightly --json' },
     printOutput,
-  ).option('--result', "print the job's result instead");
+  );
+  addFilterOptions(output).option('--result', "print the job's result instead");
 }

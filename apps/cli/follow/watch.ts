@@ -1,5 +1,5 @@
 import { type Client, pages } from '#libs/client';
-import type { Job, JobStatus, LogLine, ServerEvent } from '#libs/contracts';
+import type { Job, JobStatus, LogFilter, LogLine, ServerEvent } from '#libs/contracts';
 
 /** As often as ranks report. */
 const POLL_MS = 250;
@@ -37,15 +37,17 @@ export class LogTail {
   constructor(
     private readonly client: Client,
     private lastRead: number,
+    private readonly filter: LogFilter = {},
   ) {}
 
   /** It ends even if the ranks print faster than it reads. */
   async *catchUp({ id, lastLogLine }: Job): AsyncGenerator<LogLine[]> {
     if (this.lastRead >= lastLogLine) return;
-    for await (const lines of pages((paging) => this.client.logs(id, paging), this.lastRead)) {
+    for await (const lines of pages((paging) => this.client.logs(id, { ...this.filter, ...paging }), this.lastRead)) {
       this.lastRead = lines.at(-1)!.id;
       yield lines;
       if (this.lastRead >= lastLogLine) return;
     }
+    this.lastRead = lastLogLine;
   }
 }

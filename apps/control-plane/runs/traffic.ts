@@ -26,14 +26,16 @@ export function toGrid(sentByRank: readonly SentTo[]): Float64Array {
 export function describeTraffic(grid: Float64Array | undefined, size: number, longestSide: number): Traffic {
   const fine = shapeOf(size, FINEST_TRAFFIC_SIDE);
   const { perCell, side } = shapeOf(fine.side, longestSide);
-  const sum = (field: number): number[][] => {
-    const rows = Array.from({ length: side }, (): number[] => Array<number>(side).fill(0));
-    for (let source = 0; grid && source < fine.side; source++) {
-      const row = rows[Math.floor(source / perCell)];
-      for (let to = 0; to < fine.side; to++)
-        row[Math.floor(to / perCell)] += grid[2 * (source * fine.side + to) + field];
+  const zeros = (): number[][] => Array.from({ length: side }, (): number[] => Array<number>(side).fill(0));
+  const traffic = { ranksPerCell: fine.perCell * perCell, messages: zeros(), bytes: zeros() };
+  for (let source = 0, at = 0; grid && source < fine.side; source++) {
+    const messages = traffic.messages[Math.floor(source / perCell)];
+    const bytes = traffic.bytes[Math.floor(source / perCell)];
+    for (let destination = 0; destination < fine.side; destination++) {
+      const cell = Math.floor(destination / perCell);
+      messages[cell] += grid[at++];
+      bytes[cell] += grid[at++];
     }
-    return rows;
-  };
-  return { ranksPerCell: fine.perCell * perCell, messages: sum(0), bytes: sum(1) };
+  }
+  return traffic;
 }
