@@ -16,7 +16,9 @@ export function Shell(): ReactNode {
   const staleSinceMs = useLiveUpdates(useDocumentVisibility() === 'visible');
   const isStale = staleSinceMs !== null;
   const [path] = useLocation();
-  useEffect(() => void scrollTo(0, 0), [path]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [path]);
   return (
     <>
       <TopBar isStale={isStale} />
