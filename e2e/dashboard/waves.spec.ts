@@ -9,6 +9,7 @@ test('an open wave shows whom it waits for, and fills in until it commits', asyn
   await page.getByRole('link', { name: 'See wave 1' }).click();
 
   await expect(region(page, 'Wave 1')).toContainText('Running');
+  await expect(page.getByText('Waiting for rank 1.')).toBeVisible();
   await expect(rows(page, 'Stages')).toContainText([/^1Saving/, 'Logging', 'Logging']);
   letGo();
   await expect(region(page, 'Wave 1')).toContainText('Committed');

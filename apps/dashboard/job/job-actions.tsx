@@ -8,7 +8,7 @@ import { DeleteDialog } from './delete-dialog.tsx';
 
 export function JobActions({ job }: { job: Job }): ReactNode {
   const [asking, setAsking] = useState<'cancel' | 'delete'>();
-  const wave = useAction(async (client) => `Opened wave ${(await client.takeWave(job.id)).wave}.`);
+  const wave = useAction(async (client) => `Taking wave ${(await client.takeWave(job.id)).wave}.`);
   const suspend = useAction((client) => client.suspend(job.id).then(() => 'Suspending the job.'));
   const resume = useAction((client) => client.resume(job.id).then(() => 'Resumed the job.'));
   const allowed = new Set(job.actions);

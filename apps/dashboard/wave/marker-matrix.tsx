@@ -16,7 +16,7 @@ export function MarkerMatrix({ size, ranks }: { size: number; ranks: WarnState[]
     const state = ranks.find(({ rank }) => rank === row);
     if (state?.markersFrom.includes(column)) return `Rank ${row} has the marker of rank ${column}.`;
     if (state?.markersAwaited.includes(column)) return `Rank ${row} awaits the marker of rank ${column}.`;
-    return `Rank ${row} expects no marker from rank ${column}.`;
+    return `Rank ${row} neither has nor awaits a marker of rank ${column}.`;
   };
   return (
     <Panel title="Markers" hint="A marker ends the logging of its channel">
@@ -32,7 +32,7 @@ export function MarkerMatrix({ size, ranks }: { size: number; ranks: WarnState[]
         entries={[
           ['Arrived', 'var(--good-mark)'],
           ['Awaited', 'var(--warn-mark)'],
-          ['None expected', 'var(--idle-tint)'],
+          ['Neither', 'var(--idle-tint)'],
         ]}
       />
     </Panel>

@@ -1,4 +1,5 @@
-import type { WarnStage, WarnState } from '#libs/client';
+import type { WarnStage, WarnState, WaveDetail } from '#libs/client';
+import { rankList } from '../ui/format.ts';
 
 /** In the order that a rank goes through them. */
 export const STAGE_COLORS: Record<WarnStage, string> = {
@@ -37,4 +38,8 @@ export function slowestFirst(a: WarnState, b: WarnState): number {
 /** How much of the way through the stages the ranks are, taken together. */
 export function shareDone(ranks: WarnState[]): number {
   return ranks.reduce((sum, { stage }) => sum + STAGES.indexOf(stage) / (STAGES.length - 1) / ranks.length, 0);
+}
+
+export function describeWait({ ranks, reason }: NonNullable<WaveDetail['waitingFor']>): string {
+  return ranks.length > 0 ? `Waiting for ${rankList(ranks)}. ${reason}` : reason;
 }

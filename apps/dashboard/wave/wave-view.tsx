@@ -2,14 +2,15 @@ import type { ReactNode } from 'react';
 import type { Job } from '#libs/client';
 import { useWave } from '../api/queries.ts';
 import { Columns } from '../ui/columns.tsx';
-import { Figures } from '../ui/figures.tsx';
-import { bytes, capitalised, count, duration, orAbsent } from '../ui/format.ts';
+import { capitalised } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { STATUS_TONES } from '../ui/tone.ts';
 import { MarkerMatrix } from './marker-matrix.tsx';
 import { MessagesPanel } from './messages-panel.tsx';
 import { StageBars } from './stage-bars.tsx';
+import { describeWait } from './stages.ts';
+import { WaveFigures } from './wave-figures.tsx';
 import { WaveHeader } from './wave-header.tsx';
 
 export function WaveView({ job, number }: { job: Job; number: number }): ReactNode {
@@ -18,7 +19,7 @@ export function WaveView({ job, number }: { job: Job; number: number }): ReactNo
       {(wave) => (
         <>
           <WaveHeader job={job} wave={wave} />
-          {wave.waitingFor && <Notice tone="accent" title={wave.waitingFor.reason} />}
+          {wave.waitingFor && <Notice tone="accent" title={describeWait(wave.waitingFor)} />}
           {wave.reason !== null && (
             <Notice tone={STATUS_TONES[wave.status]} title={capitalised(wave.status)}>
               {capitalised(wave.reason)}
@@ -27,20 +28,7 @@ export function WaveView({ job, number }: { job: Job; number: number }): ReactNo
           {wave.status === 'expired' && (
             <Notice tone="idle" title="This wave has expired, so its state is gone. Pin a wave to keep it." />
           )}
-          <Figures
-            figures={[
-              ['Duration', orAbsent(wave.durationMs, duration), 'From warning to stored'],
-              ['Pause', orAbsent(wave.pauseMs, duration), 'The longest of any rank'],
-              [
-                'Step',
-                orAbsent(wave.step, count),
-                wave.exact !== null && (wave.exact ? 'Exact' : 'Restores by replay'),
-              ],
-              ['State', orAbsent(wave.stateBytes, bytes), 'Of all ranks'],
-              ['Stored', orAbsent(wave.storedBytes, bytes), 'New to the store'],
-              ['Logged messages', orAbsent(wave.loggedMessages, count), 'Caught in flight'],
-            ]}
-          />
+          {wave.stateBytes !== null && <WaveFigures wave={wave} />}
           {wave.ranks.length > 0 && (
             <Columns>
               <StageBars wave={wave} />

@@ -6,13 +6,14 @@ import { count, moment } from '../ui/format.ts';
 import { jobPath, wavePath } from '../ui/paths.ts';
 import { STATUS_TONES, type Tone } from '../ui/tone.ts';
 import { describeOrigin } from './attempt-words.ts';
+import { OpenWaveRing } from './open-wave-ring.tsx';
 import type { Mark } from './timeline-layout.ts';
 import styles from './timeline.module.css';
 
 interface Look {
   href: string;
   tone: Tone;
-  shape: 'dot' | 'ring' | 'badge' | 'open';
+  shape: 'dot' | 'ring' | 'badge';
   icon?: LucideIcon;
   label: string;
   description: string;
@@ -30,7 +31,7 @@ function waveLook(job: string, { wave, status, pinned, openedAtMs, reason }: Wav
   return {
     href: wavePath(job, wave),
     tone: STATUS_TONES[status],
-    shape: status === 'running' ? 'open' : pinned ? 'badge' : status === 'committed' ? 'dot' : 'ring',
+    shape: pinned ? 'badge' : status === 'committed' ? 'dot' : 'ring',
     icon: pinned ? Pin : undefined,
     label: String(wave),
     description: `Wave ${wave}, ${status}, opened at ${moment(openedAtMs)}${reason ? `: ${reason}` : ''}`,
@@ -72,7 +73,11 @@ export function TimelineMark({ job, mark }: { job: string; mark: Mark }): ReactN
       aria-label={description}
       tabIndex={-1}
     >
-      <span data-shape={shape}>{Icon && <Icon size={12} strokeWidth={2.5} />}</span>
+      {mark.kind === 'wave' && mark.wave.status === 'running' ? (
+        <OpenWaveRing job={job} wave={mark.wave.wave} />
+      ) : (
+        <span data-shape={shape}>{Icon && <Icon size={12} strokeWidth={2.5} />}</span>
+      )}
       {label}
     </Link>
   );
