@@ -1,7 +1,7 @@
 // Type-checks and compiles the source, then bundles each process's entry point so that it starts quickly,
 // and builds the dashboard.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -44,6 +44,15 @@ const englishOnly = {
   setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
 };
 
+// Nest's own logger, which is not used here, names these two classes as it loads, and that loads all of `fetch`.
+const withoutFetch = {
+  name: 'without-fetch',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /@nestjs.common.services.utils.redact\.util\.js$/ }, ({ path }) => ({
+      contents: `class Headers {} class FormData {}\n${readFileSync(path, 'utf8')}`,
+    })),
+};
+
 // The build that rxjs gives Node cannot be tree-shaken.
 const alias = {
   rxjs: './node_modules/rxjs/dist/esm/index.js',
@@ -61,7 +70,7 @@ async function bundle(name, entry) {
     external: [...nativePackages, ...unusedPackages],
     alias,
     inject: ['scripts/lazy-intl.js'],
-    plugins: [englishOnly],
+    plugins: [englishOnly, withoutFetch],
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

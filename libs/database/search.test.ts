@@ -4,7 +4,7 @@ import type { Page } from '#libs/contracts';
 import { JOB, PAGE, PULSE, commitOf, openWithJob } from './history.fixture.ts';
 
 const ALL = { lines: Number.MAX_SAFE_INTEGER, bytes: Infinity };
-const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(...'aAbB%_!é É😀1'), maxLength });
+const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(...Array.from('aAbB%_!é É😀1')), maxLength });
 const fold = (line: string) => line.replaceAll(/[A-Z]/g, (capital) => capital.toLowerCase());
 const maybe = <Value>(arbitrary: fc.Arbitrary<Value>) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const paging = { order: fc.constantFrom('asc' as const, 'desc' as const), limit: fc.integer({ min: 20, max: 700 }) };

@@ -1,15 +1,5 @@
 import { ConflictException, Injectable, NotFoundException } from '@nestjs/common';
-import type {
-  Attempt,
-  Job,
-  JobsQuery,
-  OrderedQuery,
-  Page,
-  PageQuery,
-  Rank,
-  Traffic,
-  TrafficQuery,
-} from '#libs/contracts';
+import type { Attempt, Job, JobsQuery, OrderedQuery, Page, PageQuery, Rank, TrafficQuery } from '#libs/contracts';
 import { Database, type JobRecord, mapPage, takePage } from '#libs/database';
 import { nowMs } from '../clock.ts';
 import { RawJson } from '../http/json.ts';
@@ -66,10 +56,11 @@ export class JobQueries {
     return { items: samples.map((sample): RawJson => new RawJson(sample)), next: null };
   }
 
-  traffic(reference: string, { side }: TrafficQuery): Traffic {
+  traffic(reference: string, { side }: TrafficQuery): RawJson {
     const { id, size } = this.find(reference);
     const grid = this.runs.get(id)?.monitor.board.traffic ?? this.database.observations.traffic(id);
-    return describeTraffic(grid, size, side);
+    // As text, or its many cells would be searched for `RawJson` one by one.
+    return new RawJson(JSON.stringify(describeTraffic(grid, size, side)));
   }
 
   attempts(reference: string, query: OrderedQuery): Page<Attempt> {

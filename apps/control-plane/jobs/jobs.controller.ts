@@ -23,7 +23,6 @@ import {
   type Rank,
   type StartedJob,
   type SuspendRequest,
-  type Traffic,
   type TrafficQuery,
   type ValidJobRequest,
   type ValidRestartRequest,
@@ -144,7 +143,7 @@ export class JobsController {
 
   @Get(':job/traffic')
   @Operation('Get who has sent how much to whom', { schema: trafficSchema })
-  traffic(@Param('job') job: string, @Query({ schema: trafficQuerySchema }) query: TrafficQuery): Traffic {
+  traffic(@Param('job') job: string, @Query({ schema: trafficQuerySchema }) query: TrafficQuery): RawJson {
     return this.queries.traffic(job, query);
   }
 

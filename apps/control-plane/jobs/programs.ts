@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { bundleProgram, checkProgram } from '#libs/bundler';
 import type { ProgramRequest } from '#libs/contracts';
@@ -33,6 +34,18 @@ async function sync(path: string): Promise<void> {
   await file.sync().finally((): Promise<void> => file.close());
 }
 
+/** Resolves once this process has started another, and has had a turn in which to write to it. */
+async function nextSpawn(): Promise<void> {
+  await new Promise<void>((resolve): void => {
+    const onSpawn = (): void => {
+      unsubscribe('child_process', onSpawn);
+      resolve();
+    };
+    subscribe('child_process', onSpawn);
+  });
+  await setImmediate();
+}
+
 /** Bundles and checks users' programs. It needs nothing of Nest, so that it can work while Nest loads. */
 export class Programs {
   private bundling = 0;
@@ -43,8 +56,10 @@ export class Programs {
   /** Begins on a request that is about to come. Resolves once the rest is the work of another process. */
   async anticipate(request: ProgramRequest): Promise<void> {
     this.anticipated = this.prepare(request);
-    void Promise.allSettled([this.anticipated.checked]);
+    const checking = Promise.allSettled([this.anticipated.checked]);
     await Promise.allSettled([this.anticipated.staged]);
+    // Loading Nest blocks the event loop, so a check that had not started by then would wait for all of it.
+    await Promise.race([checking, nextSpawn()]);
   }
 
   /** Throws `ProgramError` for the user's mistakes. Unless `use` keeps the bundle, no file is left. */

@@ -39,7 +39,7 @@ export class Recorder {
   /** So that a fallback need not wait until the mark is durable. */
   private readonly damaged = new Set<number>();
   private failedAtMs: number | undefined;
-  private warnTimer: NodeJS.Timeout | undefined;
+  private warnEventDue = false;
 
   constructor(
     private readonly job: JobRecord,
@@ -191,8 +191,10 @@ export class Recorder {
   }
 
   private readonly announceWarnStates = (): void => {
-    this.warnTimer ??= setTimeout((): void => {
-      this.warnTimer = undefined;
+    if (this.warnEventDue) return;
+    this.warnEventDue = true;
+    setTimeout((): void => {
+      this.warnEventDue = false;
       for (const { job, wave } of this.openWaves.values()) this.events.flash({ type: 'warn', job, wave });
     }, WARN_EVENT_GAP_MS);
   };
