@@ -11,7 +11,13 @@ async function seriousFindings(page) {
 }
 
 for (const colorScheme of ['light', 'dark']) {
-  test(`axe finds nothing serious on any page in the ${colorScheme} theme`, async ({ wavemark, api, page, signIn }) => {
+  test(`axe finds nothing serious on any page in the ${colorScheme} theme`, async ({
+    wavemark,
+    plane,
+    api,
+    page,
+    signIn,
+  }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     const job = await startWithLoggedWave(wavemark, api);
     await killRanks(api, job, [0]);
@@ -36,5 +42,10 @@ for (const colorScheme of ['light', 'dark']) {
     await check(`/jobs/${job}/output`, 'samp');
     await check(`/jobs/${job}/details`, 'pre');
     await check(`/jobs/${job}/details?restart=1`, 'text=Redone');
+
+    await page.keyboard.press('Escape');
+    plane.server.kill('SIGKILL');
+    await expect(page.getByText('It reconnects by itself')).toBeVisible();
+    expect(await seriousFindings(page), 'a stale page').toEqual([]);
   });
 }
