@@ -82,6 +82,7 @@ async function listen(fastify: FastifyInstance, options: LaunchOptions): Promise
     throw new Error(`Port ${port ?? DEFAULT_PORT} is in use. ${advice}`, { cause: error });
   }
   const bound = fastify.server.address() as AddressInfo;
-  const address = { '0.0.0.0': '127.0.0.1', '::': '::1' }[bound.address] ?? bound.address;
-  return `http://${bound.family === 'IPv6' ? `[${address}]` : address}:${bound.port}`;
+  // A name stays a name, for only that passes the check of the Host header.
+  const address = { '0.0.0.0': '127.0.0.1', '::': '::1' }[bound.address] ?? host;
+  return `http://${address.includes(':') ? `[${address}]` : address}:${bound.port}`;
 }
