@@ -12,7 +12,7 @@ const nodeMajor = Number.parseInt(process.versions.node);
 function npm(announcement, ...args) {
   console.error(announcement);
   const env = { ...process.env, JOBS: 'max', SCARF_ANALYTICS: 'false' };
-  const { status } = spawnSync('npm', [...args, '--loglevel=error'], { stdio: ['ignore', 2, 2], env });
+  const { status } = spawnSync('npm', ['--loglevel=error', ...args], { stdio: ['ignore', 2, 2], env });
   if (status !== 0) process.exit(status ?? 1);
 }
 

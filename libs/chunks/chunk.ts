@@ -21,7 +21,9 @@ export function loadHash(): typeof BlakeHash {
 
 /** A chunk's name is its BLAKE3 hash, which takes half the time of SHA-256. */
 export function nameChunk(bytes: Uint8Array): string {
-  return loadHash().blake3(bytes).toString('hex');
+  return loadHash()
+    .blake3(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+    .toString('hex');
 }
 
 export function isChunkName(name: string): boolean {
