@@ -11,6 +11,8 @@ import { DataDirectory } from './storage/data-directory.ts';
 /** Once listening, the control plane takes over the process: it handles its signals and ends it. */
 export async function launch(options: LaunchOptions): Promise<LaunchOutcome> {
   setLogLevel(options.logLevel);
+  // The log shares the jobs' disk, and they must outlive its filling up.
+  process.stderr.on('error', (): void => {});
   const agent = options.localAgent === 'never' ? undefined : new LocalAgent();
   try {
     const directory = DataDirectory.claim(options.dataDirectory);
