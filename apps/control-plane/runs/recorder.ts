@@ -56,9 +56,15 @@ export class Recorder {
     const { id, branch } = this.job;
     const head = waves.head(id, branch, this.damaged);
     if (!head) return waves.hasEverCommitted(id) ? 'none' : 'start';
-    const { work, ranks } = waves.load(id, head.wave);
-    const counts = ranks.map(({ outputCount }): number => outputCount);
-    return { wave: head.wave, work, ranks, releasedSince: output.releasedSince(id, branch, counts) };
+    try {
+      const { work, ranks } = waves.load(id, head.wave);
+      const counts = ranks.map(({ outputCount }): number => outputCount);
+      return { wave: head.wave, work, ranks, releasedSince: output.releasedSince(id, branch, counts) };
+    } catch (error) {
+      // It is not marked as damaged, which would drop its state, because the fault may pass.
+      const what = `Wave ${head.wave} could not be read from the database (${(error as Error).message}).`;
+      throw new Error(`${what} Resume to try again, or restart from another wave.`, { cause: error });
+    }
   }
 
   attemptStarted(attempt: number, fromWave: number | null): void {

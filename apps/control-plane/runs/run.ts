@@ -11,6 +11,7 @@ import {
 } from '#libs/coordinator';
 import type { JobRecord } from '#libs/database';
 import { nowMs } from '../clock.ts';
+import { logFailure } from '../log.ts';
 import type { Nodes, Tenant } from '../nodes/nodes.ts';
 import type { DataDirectory } from '../storage/data-directory.ts';
 import type { Retention } from '../waves/retention.ts';
@@ -147,8 +148,10 @@ export class Run implements Tenant {
   }
 
   private handle(event: CoordinatorEvent): void {
-    for (const action of this.dispatcher.handle(event, nowMs())) this.carryOut(action);
-    const { wakeAtMs } = this.dispatcher;
+    this.contain((): void => {
+      for (const action of this.dispatcher.handle(event, nowMs())) this.carryOut(action);
+    });
+    const wakeAtMs = this.over ? Infinity : this.dispatcher.wakeAtMs;
     if (wakeAtMs === this.timerAtMs) return;
     clearTimeout(this.timer);
     this.timerAtMs = wakeAtMs;
@@ -160,6 +163,23 @@ export class Run implements Tenant {
       },
       Math.max(0, wakeAtMs - nowMs()),
     );
+  }
+
+  /** Timers and the agent's messages lead here, so a throw would end the process, and every other job with it. */
+  private contain(task: () => void): void {
+    if (this.over) return;
+    try {
+      task();
+    } catch (error) {
+      logFailure('job cannot go on', error, { job: this.job.id });
+      this.conclude({ status: 'failed', error: (error as Error).message });
+    }
+  }
+
+  private conclude(outcome: Outcome): void {
+    this.over = true;
+    this.monitor.stop();
+    this.onOutcome(outcome);
   }
 
   /** Answers go back through promises, so the dispatcher is never entered twice at once. */
@@ -193,14 +213,12 @@ export class Run implements Tenant {
         this.tidying = retention.tidy(this.job).then((): void => this.handle({ type: 'tidied' }));
         return;
       case 'end':
-        this.over = true;
-        this.monitor.stop();
-        return this.onOutcome(action.outcome);
+        return this.conclude(action.outcome);
     }
   }
 
   private restore(): void {
-    if (!this.over) this.handle({ type: 'restoreFrom', from: this.recorder.findRestorePoint() });
+    this.contain((): void => this.handle({ type: 'restoreFrom', from: this.recorder.findRestorePoint() }));
   }
 
   private startAttempt(attempt: number, from: RestorePoint | null): void {
