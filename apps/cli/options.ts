@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UsageError } from './exit.ts';
 
 export interface GlobalOptions {
   readonly dataDir: string;
@@ -34,12 +35,23 @@ function parseServer(text: string): string {
   return text.replace(/\/+$/, '');
 }
 
+/** Changes the variable itself, so that a control plane that this command starts has the same token. */
+function cleanToken(): void {
+  const token = process.env.WAVEMARK_TOKEN?.trim();
+  if (token === undefined) return;
+  if (/[^ -~]/.test(token)) {
+    throw new UsageError('WAVEMARK_TOKEN may hold only printable ASCII characters, because it travels in a header.');
+  }
+  process.env.WAVEMARK_TOKEN = token;
+}
+
 export function addGlobalOptions(program: Command): void {
   // A variable that is set but empty means the same as one that is not set.
   for (const name of ['WAVEMARK_DATA_DIR', 'WAVEMARK_SERVER', 'WAVEMARK_PORT']) {
     if (process.env[name] === '') delete process.env[name];
   }
   program
+    .hook('preAction', cleanToken)
     .addOption(new Option('--data-dir <path>', 'where jobs are kept').default('.wavemark').env('WAVEMARK_DATA_DIR'))
     .addOption(
       new Option('--server <url>', 'use this control plane, with the token in WAVEMARK_TOKEN')

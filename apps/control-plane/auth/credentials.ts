@@ -24,7 +24,9 @@ export class Credentials {
 
   constructor(private readonly tokens: Readonly<Record<Role, string>>) {
     if (tokens.operator === tokens.viewer) {
-      throw new Error('The operator token and the viewer token are the same. Remove the file "viewer-token".');
+      throw new Error(
+        'The viewer token cannot start a control plane. Unset WAVEMARK_TOKEN, or name one that runs with --server.',
+      );
     }
   }
 
