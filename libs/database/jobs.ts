@@ -3,6 +3,7 @@ import { attemptWrites } from './attempts.ts';
 import { type Sighting, observationWrites } from './observations.ts';
 import { type OutputValues, insertOutput } from './output.ts';
 import { mapPage, takePage } from './page.ts';
+import { notePrinted, refreshPrinted } from './printed.ts';
 import type { Sql } from './sql.ts';
 import { abandonOpenWaves } from './wave-writes.ts';
 
@@ -144,6 +145,7 @@ export const jobWrites = {
   startBranch(sql: Sql, start: { job: string; baseWave: number; code: BranchCode; atMs: number }): void {
     const branch = sql.value<number>('UPDATE jobs SET branch = branch + 1 WHERE id = ? RETURNING branch', start.job)!;
     insertBranch(sql, start.job, branch, start.baseWave, start.code);
+    refreshPrinted(sql, start.job);
     reopenJob(sql, start);
   },
 
@@ -169,9 +171,7 @@ export const jobWrites = {
     sql.run(`UPDATE jobs SET status = 'cancelled', endedAtMs = ? WHERE id = ?`, atMs, job);
   },
 
-  notePrinted(sql: Sql, { job, printedOutput }: { job: string; printedOutput: number }): void {
-    sql.run('UPDATE jobs SET printedOutput = max(printedOutput, ?) WHERE id = ?', printedOutput, job);
-  },
+  notePrinted,
 
   deleteJob(sql: Sql, job: string): void {
     sql.run('DELETE FROM jobs WHERE id = ?', job);

@@ -16,6 +16,11 @@ export function forksTo(sql: Sql, job: string, branch: number): Fork[] {
   return forks.toReversed();
 }
 
+/** The stretches of output that make up a branch, oldest first, with the branch's own ending at `lastOutput`. */
+export function lineTo(sql: Sql, job: string, branch: number, lastOutput: number): Omit<Fork, 'wave'>[] {
+  return [...forksTo(sql, job, branch), { branch, lastOutput, outputCounts: '[]' }];
+}
+
 /** For a branch and each that leads to it, the last wave that is in its line. */
 export function lineEnds(sql: Sql, job: string, branch: number): Map<number, number> {
   return new Map(forksTo(sql, job, branch).map((fork): [number, number] => [fork.branch, fork.wave])).set(

@@ -1,5 +1,5 @@
 import type { OrderedQuery, Output, OutputFilter, Page } from '#libs/contracts';
-import { forksTo } from './lineage.ts';
+import { forksTo, lineTo } from './lineage.ts';
 import { type Stretch, boundsOf, likePattern, takeMatches } from './page.ts';
 import type { Sql } from './sql.ts';
 
@@ -73,7 +73,7 @@ export class OutputRepository {
     const { above, below } = boundsOf(query);
     const needle = foldAscii(query.search ?? '');
     const filtered = needle !== '' || (query.rank !== undefined && query.attempt !== undefined);
-    const line = [...forksTo(this.sql, job, branch), { branch, lastOutput: below, outputCounts: '[]' }];
+    const line = lineTo(this.sql, job, branch, below);
     for (const part of ascending ? line : line.toReversed()) {
       const counts = JSON.parse(part.outputCounts) as number[];
       for (const row of this.rows(job, part.branch, above + 1, Math.min(below - 1, part.lastOutput), query)) {

@@ -23,6 +23,7 @@ export class Foreground implements SignalListener {
   private readonly logs: LogTail;
   private readonly recoveries: Recoveries;
   private printedOutput: number;
+  private branch: number;
   /** Output is released only by a wave or the end, so it is looked for only when this changes. */
   private outputMark = '';
   private finished = false;
@@ -36,6 +37,7 @@ export class Foreground implements SignalListener {
     this.logs = new LogTail(client, job.lastLogLine);
     this.recoveries = new Recoveries(client, job.attempt + 1);
     this.printedOutput = job.printedOutput;
+    this.branch = job.branch;
   }
 
   /** Gives the exit status. */
@@ -96,8 +98,11 @@ export class Foreground implements SignalListener {
     this.client.suspend(this.job.id, now).catch((): void => {});
   }
 
-  private async printOutput({ id, head, status }: Job): Promise<void> {
-    const mark = `${head?.wave} ${hasStopped(status)}`;
+  private async printOutput({ id, branch, head, status, printedOutput }: Job): Promise<void> {
+    // Someone else's restart may inherit older output that this command passed by.
+    if (branch !== this.branch) this.printedOutput = Math.min(this.printedOutput, printedOutput);
+    this.branch = branch;
+    const mark = `${branch} ${head?.wave} ${hasStopped(status)}`;
     if (mark === this.outputMark) return;
     this.outputMark = mark;
     for await (const page of pages((paging) => this.client.output(id, paging), this.printedOutput)) {
