@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { Database } from './database.ts';
 import {
@@ -35,16 +35,27 @@ describe('opening', () => {
     await second.close();
   });
 
+  test("a deleted job's environment does not stay in the file", async () => {
+    const path = temporaryPath('wavemark.db');
+    const database = await openWithJob(path);
+    const { job, code } = newJob('secretive');
+    await database.write('createJob', { job: { ...job, env: { KEY: 'open sesame' } }, code });
+    await database.write('deleteJob', 'secretive');
+    await database.close();
+    expect(readFileSync(path).includes('open sesame')).toBe(false);
+  });
+
   test('a database from a newer release is refused', async () => {
     const path = temporaryPath('wavemark.db');
     new Sql(path).connection.exec('PRAGMA user_version = 999').close();
     await expect(Database.open(path)).rejects.toThrow(/newer Wavemark \(schema 999/);
   });
 
-  test('a lock has one holder at a time', () => {
+  test('a lock is private, and has one holder at a time', () => {
     const path = temporaryPath('lock');
     const lock = lockFile(path)!;
     expect(lockFile(path)).toBeUndefined();
+    expect(statSync(path).mode & 0o777).toBe(0o600);
     lock.release();
     expect(lockFile(path)!.release()).toBeUndefined();
   });

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { Sql } from './sql.ts';
 
 /** Two processes that ask at the same instant each block the other for a moment. */
@@ -11,6 +12,8 @@ export interface FileLock {
 export function lockFile(path: string): FileLock | undefined {
   const { connection } = new Sql(path, { timeout: PATIENCE_MS });
   try {
+    // Whoever can read the file can hold a lock on it.
+    chmodSync(path, 0o600);
     connection.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return { release: (): void => void connection.close() };
   } catch (error) {

@@ -15,6 +15,7 @@ function open(path: string): Sql {
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = FULL;
       PRAGMA foreign_keys = ON;
+      PRAGMA secure_delete = FAST; -- A deleted job's environment may hold secrets.
       PRAGMA journal_size_limit = ${JOURNAL_BYTES}`);
     migrate(sql);
     return sql;
