@@ -2,6 +2,7 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { Client } from '#libs/client';
 import { launchOptions } from '../scripts/chromium.js';
@@ -9,11 +10,15 @@ import { buildHistory } from './history-data.js';
 import { median, Server } from './server.js';
 
 const LOADS = 5;
+const SETTLE_MS = 400;
 const TARGET_MS = 1000;
 
 /** From navigation, with an empty cache, to the frame after the page has its data and no placeholder is left. */
 async function loadMs(browser, server, path, landmark) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+  // The clock starts in an open tab, once the browser has finished making it and closing the last.
+  await page.goto(`${server.url}/healthz`);
+  await sleep(SETTLE_MS);
   await page.addInitScript(
     ([token, selector]) => {
       localStorage.setItem('wavemark.token', token);
