@@ -1,6 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, closeSync, mkdirSync, openSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { Sql } from '../libs/database/sql.ts';
+import { CLI } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 import { TICKER, ticks } from './support/ticker.ts';
 
@@ -57,4 +61,31 @@ test('a restart prints what it inherits from another branch, unless that was pri
   expect(await restart('1')).toEqual(ticks(0, early + 1));
   expect(await restart('2')).toEqual(ticks(early, late + 1));
   expect(await restart('2')).toEqual(ticks(late, late + 1));
+});
+
+test("the data directory's token goes to its own control plane and to no other server", async ({ wavemark }) => {
+  const { api } = await wavemark.serve();
+  const requests = [];
+  const other = createServer((request, response) => response.end(String(requests.push(request.headers))));
+  await once(other.listen(0, '127.0.0.1'), 'listening');
+  const refused = await wavemark.run(['jobs', '--server', `http://127.0.0.1:${other.address().port}`]);
+  other.close();
+  expect([refused.status, refused.stderr, requests]).toEqual([2, expect.stringContaining('WAVEMARK_TOKEN'), []]);
+  expect((await wavemark.run(['jobs', '--server', api.url])).status).toBe(0);
+});
+
+test('a link that is written where others can read it signs in only a viewer', async ({ wavemark }) => {
+  const { api } = await wavemark.serve();
+  const roles = [];
+  for (const mode of [0o644, 0o600]) {
+    const log = wavemark.write(`${mode}.log`);
+    chmodSync(log, mode);
+    const fd = openSync(log, 'a');
+    const command = [CLI, 'run', wavemark.write('empty.mjs', 'export default {};'), '-n', '1'];
+    execFileSync(process.execPath, command, { cwd: wavemark.path, stdio: ['ignore', 'ignore', fd], env: {} });
+    closeSync(fd);
+    const [, ticket] = /#ticket=(\S+)/.exec(readFileSync(log, 'utf8'));
+    roles.push((await api.ok('POST', '/sign-in', { ticket })).role);
+  }
+  expect(roles).toEqual(['viewer', 'operator']);
 });

@@ -57,6 +57,8 @@ CREATE TABLE branches (
   bundle TEXT NOT NULL, -- a file in the job's directory, named by its hash
   args TEXT NOT NULL, -- JSON: the defaults with the overrides applied
   overrides TEXT NOT NULL, -- JSON
+  -- The id up to which its own output has been printed. `jobs.printedOutput` is that of the current branch's line.
+  printedOutput INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (job, branch)
 ) STRICT;
 

@@ -44,11 +44,25 @@ async function open(url: string, dataDirectory: string, embedded?: Embedded): Pr
   return { client, session, gone: embedded?.exited ?? session?.closed };
 }
 
+function readOwnership(dataDirectory: string): Ownership | undefined {
+  const text = readIfPresent(join(dataDirectory, 'control-plane.json'));
+  return text ? (JSON.parse(text) as Ownership) : undefined;
+}
+
+/** The data directory's token is for its own control plane, and is never shown to another server. */
+function checkServer(server: string, dataDirectory: string): string {
+  const addressOf = (url: string): string => new URL(url).host.replace(/^localhost(?=:|$)/, '127.0.0.1');
+  const owner = readOwnership(dataDirectory);
+  if (process.env.WAVEMARK_TOKEN || (owner && addressOf(owner.url) === addressOf(server))) return server;
+  throw new UsageError(`${server} is not the control plane of ${dataDirectory}, so give its token in WAVEMARK_TOKEN.`);
+}
+
 /** Undefined when the directory has no owner, or one that is on its way out. */
 async function joinOwner(dataDirectory: string): Promise<Held | undefined> {
   try {
-    const { url, instance } = JSON.parse(readFileSync(join(dataDirectory, 'control-plane.json'), 'utf8')) as Ownership;
-    return (await Client.instanceAt(url, exchange)) === instance ? await open(url, dataDirectory) : undefined;
+    const owner = readOwnership(dataDirectory);
+    const isThere = owner && (await Client.instanceAt(owner.url, exchange)) === owner.instance;
+    return isThere ? await open(owner.url, dataDirectory) : undefined;
   } catch (error) {
     if (error instanceof ApiError && error.problem.status !== 503) throw error;
     return undefined;
@@ -57,7 +71,7 @@ async function joinOwner(dataDirectory: string): Promise<Held | undefined> {
 
 async function connect(options: GlobalOptions, purpose: Purpose): Promise<Held> {
   const dataDirectory = resolve(options.dataDir);
-  if (options.server !== undefined) return open(options.server, dataDirectory);
+  if (options.server !== undefined) return open(checkServer(options.server, dataDirectory), dataDirectory);
   const expected = typeof purpose === 'string' ? undefined : purpose;
   if (!expected && !hasJobs(options)) {
     throw new UsageError(`There are no jobs in ${dataDirectory}. Name the data directory with --data-dir.`);

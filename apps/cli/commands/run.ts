@@ -14,6 +14,7 @@ import {
   parseWholeNumber,
   suggestCommand,
 } from '../options.ts';
+import { dashboardLink } from '../terminal/dashboard-link.ts';
 import { stderr, stdout } from '../terminal/streams.ts';
 import { describeWaves, oneLine, plural, printable } from '../terminal/text.ts';
 import { printJson } from '../terminal/values.ts';
@@ -47,10 +48,11 @@ async function startAndFollow(command: Command, purpose: Purpose, start: Start):
   const signals = new Signals();
   await withControlPlane(options, purpose, async ({ client, session }): Promise<void> => {
     const { warnings = [], ...job } = await start(client, options.detach ? undefined : session);
+    const link = await dashboardLink(client, process.stderr.fd, `/jobs/${job.id}`);
     const heading = [
       ...warnings.map((text) => `${colors.yellow('warning:')} ${printable(text)}`),
       introduce(job),
-      `${colors.dim('Dashboard:')} ${await client.link('operator', `/jobs/${job.id}`)}`,
+      `${colors.dim('Dashboard:')} ${link.url}${link.note}`,
     ];
     if (options.detach) {
       await stderr.print([

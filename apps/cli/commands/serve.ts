@@ -5,6 +5,7 @@ import type { Launcher, LogLevel } from '#libs/contracts';
 import { clientFor } from '../connection.ts';
 import { controlPlaneEntry } from '../embed.ts';
 import { type GlobalOptions, examples } from '../options.ts';
+import { dashboardLink } from '../terminal/dashboard-link.ts';
 import { stdout } from '../terminal/streams.ts';
 import { printable } from '../terminal/text.ts';
 import { printJson } from '../terminal/values.ts';
@@ -34,12 +35,12 @@ async function serve({
   if (outcome.type !== 'listening') throw new Error(outcome.message);
   const { bold, dim } = stdout.colors;
   const token = process.env.WAVEMARK_TOKEN ? 'from WAVEMARK_TOKEN' : join(dataDirectory, 'token');
-  const dashboard = await clientFor(outcome.url, dataDirectory).link('operator');
+  const { url: dashboard, note } = await dashboardLink(clientFor(outcome.url, dataDirectory), process.stdout.fd);
   if (json) await printJson([{ type: 'listening', url: outcome.url, dashboard, dataDirectory }]);
   else {
     await stdout.print([
       `Wavemark is listening on ${bold(outcome.url)}`,
-      `  ${dim('Dashboard')}  ${dashboard}`,
+      `  ${dim('Dashboard')}  ${dashboard}${note}`,
       `  ${dim('Data     ')}  ${printable(dataDirectory)}`,
       `  ${dim('Token    ')}  ${printable(token)}`,
     ]);

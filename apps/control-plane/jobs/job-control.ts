@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { totalmem } from 'node:os';
 import { join, parse, resolve } from 'node:path';
 import { ConflictException, Injectable } from '@nestjs/common';
 import type { Job, StartedJob, ValidJobRequest, ValidRestartRequest, Wave } from '#libs/contracts';
@@ -19,9 +20,20 @@ import { type CheckedProgram, Programs } from './programs.ts';
 /** No vowels, so an id spells no word, and nothing that looks like something else. */
 const ID_CHARACTERS = 'bcdfghjkmnpqrstvwxz23456789';
 const ID_LENGTH = 6;
+/** What one more idle daemon takes, apart from the code that all share. */
+const DAEMON_BYTES = 40e6;
 
 /** The session of a foreground command, whose end also ends the job's ranks. */
 type Owner = string | undefined;
+
+/** Refuses a job whose daemons alone would run the machine out of memory. */
+function checkRoomFor(ranks: number): void {
+  const most = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / DAEMON_BYTES);
+  if (ranks <= most) return;
+  throw new InvalidRequest([
+    { field: 'ranks', message: `must be at most ${most}, which is all that this machine's memory can hold` },
+  ]);
+}
 
 /** What an operator can do to a job. */
 @Injectable()
@@ -41,6 +53,7 @@ export class JobControl {
 
   submit(request: ValidJobRequest, owner: Owner): Promise<StartedJob> {
     const { ranks: size, args, argText, env, protocol, transport, every, keep } = request;
+    checkRoomFor(size);
     const cwd = resolve(request.cwd ?? '.');
     const program = resolve(cwd, request.program);
     const { name = parse(program).name, seed = randomInt(2 ** 32) } = request;
