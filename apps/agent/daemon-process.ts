@@ -29,7 +29,8 @@ export class DaemonProcess {
     this.child = fork(createRequire(import.meta.url).resolve('#bin/daemon'), {
       detached: true,
       env: { ...HUGE_PAGES, ...process.env },
-      execArgv: [],
+      // Ranks fill the cores, so a collector's helper threads would only take them from other ranks.
+      execArgv: ['--no-parallel-scavenge'],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     this.child.on('message', ({ attempt, report }: DaemonMessage) => {

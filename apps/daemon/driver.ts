@@ -3,9 +3,10 @@ import type { PollResult, Rank } from '#libs/runtime';
 import type { WorkerWire } from '#libs/transport';
 import type { Board } from './board.ts';
 
-const SPIN_MS = 0.05;
-/** A few microseconds. After that each poll offers the core to others, in case the sender is waiting for it. */
-const BARE_POLLS = 64;
+/** Longer than it takes to wake a peer, or two ranks that have each dozed off once would go on doing so in turn. */
+const SPIN_MS = 0.2;
+/** After these, each poll offers the core to others, in case the sender is waiting for it. */
+const BARE_POLLS = 16;
 const NAP_MS = 1;
 const YIELD_EVERY_MS = 1;
 /** A wait this long is worth showing, and worth checking for a deadlock. */
@@ -30,7 +31,7 @@ export class Driver {
   constructor(
     private readonly wire: WorkerWire,
     private readonly board: Board,
-    private readonly crowded: boolean,
+    readonly crowded: boolean,
     private readonly showWait: (calls: string | null) => void,
   ) {}
 

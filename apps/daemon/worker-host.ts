@@ -22,6 +22,7 @@ export class WorkerHost implements Host, WaveStore {
   readonly store = this;
   readonly wire: Wire;
   readonly traffic: Float64Array;
+  readonly hasOwnCore: boolean;
   readonly outside: Ambient;
   readonly describeError: (error: unknown) => string;
   readonly drive: () => void;
@@ -35,6 +36,7 @@ export class WorkerHost implements Host, WaveStore {
 
   constructor(parts: WorkerHostParts) {
     this.wire = parts.wire;
+    this.hasOwnCore = !parts.driver.crowded;
     this.traffic = parts.board.traffic;
     this.outside = parts.outside;
     this.describeError = parts.describeError;

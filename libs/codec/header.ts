@@ -1,6 +1,6 @@
 import type { Region } from '#libs/contracts';
 import { damaged, ValueError } from './errors.ts';
-import { ALIGNMENT, VERSION } from './format.ts';
+import { ALIGNMENT, Tag, VERSION } from './format.ts';
 
 const WORD = 2 ** 32;
 
@@ -17,6 +17,11 @@ export function readFirstTag(region: Region, offset: number, byteLength: number)
   if (!(byteLength >= 2 && offset >= 0 && offset + byteLength <= bytes.length)) throw damaged('it ends too soon');
   if (bytes[offset] !== VERSION) throw wrongVersion(bytes[offset]);
   return bytes[offset + 1];
+}
+
+/** The bytes that an encoded lone view shows, or else the length of the encoding. */
+export function visibleByteLength(region: Region, offset: number, byteLength: number): number {
+  return readFirstTag(region, offset, byteLength) === Tag.LoneView ? byteLength - ALIGNMENT : byteLength;
 }
 
 export function readHeaderCode(region: Region, offset: number): number {

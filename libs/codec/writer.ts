@@ -5,6 +5,8 @@ import { Tag } from './format.ts';
 import { copyRegion, regionOf } from './region.ts';
 import { type Snippet, snippetOf, writeSnippet } from './snippet.ts';
 
+const { MAX_LENGTH } = constants;
+
 export type Primitive = undefined | null | boolean | number | string | bigint;
 
 const INITIAL_BYTES = 1024;
@@ -16,9 +18,9 @@ const SHORT_STRING_LENGTH = 48;
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
 
 export function checkEncodedLength(byteLength: number): void {
-  if (byteLength <= constants.MAX_LENGTH) return;
+  if (byteLength <= MAX_LENGTH) return;
   throw new Refusal(
-    `larger than the ${constants.MAX_LENGTH} bytes that one buffer holds in this version of Node`,
+    `larger than the ${MAX_LENGTH} bytes that one buffer holds in this version of Node`,
     'Spread it over more ranks or messages.',
   );
 }
@@ -131,7 +133,7 @@ export class Writer {
 
   private grow(neededBytes: number): void {
     checkEncodedLength(neededBytes);
-    this.resize(Math.min(constants.MAX_LENGTH, Math.max(neededBytes, this.capacity * 2)));
+    this.resize(Math.min(MAX_LENGTH, Math.max(neededBytes, this.capacity * 2)));
   }
 
   private resize(capacity: number): void {

@@ -11,6 +11,8 @@ export interface Link {
   awaitCredit(peer: number, resume: () => void): void;
   /** The next message to have arrived, if any. Read it, or `keep` it, before asking for another. */
   nextMessage(): Message | undefined;
+  /** As `nextMessage`, for a caller with nothing else to wait for. It may look for a microsecond or two. */
+  expectMessage(): Message | undefined;
   onConsumed(message: Message): void;
   onProbed(message: Message): void;
   /** What the program looks for may be behind what has arrived, so its senders must not be held up. */

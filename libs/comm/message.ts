@@ -1,4 +1,4 @@
-import { regionOf } from '#libs/codec';
+import { regionOf, visibleByteLength } from '#libs/codec';
 import type { Region, Slot, Tag } from '#libs/contracts';
 import type { Entry } from './match-queue.ts';
 
@@ -47,7 +47,7 @@ export class Message implements Entry<Message> {
     readonly tag: Tag,
     /** Which collective call it is part of, if any. */
     readonly signature: number,
-    /** For a collective, its operands' length. Otherwise the size that a probe reports. */
+    /** For a collective, its operands' length. */
     readonly length: number,
     readonly sequence: number,
     readonly stamp: number,
@@ -59,6 +59,11 @@ export class Message implements Entry<Message> {
 
   get payload(): Uint8Array {
     return this.region.bytes.subarray(this.offset, this.offset + this.byteLength);
+  }
+
+  /** A typed array's own size, which is what a buffer for it needs. For any other value, its encoded size. */
+  get visibleBytes(): number {
+    return visibleByteLength(this.region, this.offset, this.byteLength);
   }
 
   keep(): void {

@@ -25,7 +25,7 @@ const valueReader: Reader<Received<never>, PointToPoint> = {
 
 const probeReader: Reader<Probed | undefined, PointToPoint> = {
   role: 'probe',
-  read: ({ source, tag, length }, { group }) => ({ source: group.ranks[source], tag, byteLength: length }),
+  read: ({ source, tag, visibleBytes }, { group }) => ({ source: group.ranks[source], tag, byteLength: visibleBytes }),
   describe: (receive) => describe('probe', receive),
 };
 
@@ -34,10 +34,14 @@ class FillingReader implements Reader<Filled, TypedArray> {
 
   constructor(private readonly comm: PointToPoint) {}
 
-  read({ source, tag, region, offset, byteLength }: Message, target: TypedArray): Filled {
+  read(message: Message, target: TypedArray): Filled {
+    return { source: this.comm.group.ranks[message.source], tag: message.tag, length: this.fill(message, target) };
+  }
+
+  fill({ source, region, offset, byteLength }: Message, target: TypedArray): number {
     const { group, post } = this.comm;
     try {
-      return { source: group.ranks[source], tag, length: post.codec.decodeInto(target, region, offset, byteLength) };
+      return post.codec.decodeInto(target, region, offset, byteLength);
     } catch (error) {
       throw new CommError(`recvInto, from rank ${group.ranks[source]}: ${(error as Error).message}`);
     }
@@ -92,8 +96,11 @@ export class PointToPoint implements PointToPointCalls {
       const wanted = this.checkWantedTag('recvInto', tag);
       if (source === null) return Promise.resolve({ ...fromNobody(wanted), length: 0 });
       const message = this.post.takeIfNext(this.group.context, source, wanted);
-      if (message) return Promise.resolve(this.fillingReader.read(message, target));
-      return this.post.receive(new Receive(this.group.context, source, wanted, this.fillingReader, target));
+      if (!message)
+        return this.post.receive(new Receive(this.group.context, source, wanted, this.fillingReader, target));
+      // Built in place, here and in `receiveValue`, so that V8 can see that it has no `then`.
+      const length = this.fillingReader.fill(message, target);
+      return Promise.resolve({ source: this.group.ranks[message.source], tag: message.tag, length });
     } catch (error) {
       return Promise.reject(error);
     }
@@ -129,17 +136,16 @@ export class PointToPoint implements PointToPointCalls {
     if (to === null) return DONE;
     const peer = checkPeer(call, 'destination', to, this.size);
     const { members, contexts } = this.group.state;
-    // A probe reports an array's own size, which is what a buffer for it needs. -1 stands for the encoded size.
-    const length = ArrayBuffer.isView(data) ? data.byteLength : -1;
-    return this.post.send(members[peer], contexts[peer], checkedTag, 0, length, data);
+    return this.post.send(members[peer], contexts[peer], checkedTag, 0, 0, data);
   }
 
   private receiveValue(source: number | null, tag: Tag, signal: AbortSignal | undefined): Promise<Received<never>> {
     if (source === null) return Promise.resolve({ ...fromNobody(tag), data: undefined as never });
     const { context } = this.group;
     const message = signal ? undefined : this.post.takeIfNext(context, source, tag);
-    if (message) return Promise.resolve(valueReader.read(message, this));
-    return this.post.receive(new Receive(context, source, tag, valueReader, this), signal);
+    if (!message) return this.post.receive(new Receive(context, source, tag, valueReader, this), signal);
+    const data = this.post.decode(message) as never;
+    return Promise.resolve({ source: this.group.ranks[message.source], tag: message.tag, data });
   }
 
   /** Gives the source's rank in the job. */

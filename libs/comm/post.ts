@@ -75,7 +75,7 @@ export class Post {
    */
   takeIfNext(context: number, source: number, tag: Tag): Message | undefined {
     if (this.posted.size > 0 || this.unexpected.size > 0 || !this.completions.mayCompleteNow()) return undefined;
-    const message = this.link.nextMessage();
+    const message = this.link.expectMessage();
     if (!message) return undefined;
     if (overlap(message, { context, source, tag }) && !this.hasHandler(context, message.tag)) {
       this.link.onConsumed(message);
@@ -162,7 +162,11 @@ export class Post {
     }
     this.posted.push(receive);
     // Frames are taken only as far as needed, so most are decoded straight from the channel.
-    while (receive.order !== -1 && this.pull());
+    while (receive.order !== -1) {
+      const next = this.posted.size === 1 ? this.link.expectMessage() : this.link.nextMessage();
+      if (!next) return;
+      this.arrive(next);
+    }
   }
 
   private complete({ operation, reader, argument, isChoice }: Receive, message: Message): void {

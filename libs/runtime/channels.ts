@@ -12,6 +12,9 @@ const MESSAGE_LIMIT_BYTES = GIB;
 const BACKLOG_LIMIT_BYTES = 2 * GIB;
 /** Roughly what a waiting message costs in memory besides its frame. */
 const MESSAGE_OVERHEAD_BYTES = 128;
+/** About two microseconds. */
+const SPIN_POLLS = 100;
+const MOST_SKIPPED_SPINS = 64;
 
 export interface ChannelOwner {
   readonly protocol: Protocol<Message>;
@@ -40,17 +43,22 @@ export class Channels implements Link {
   private readonly traffic: Float64Array;
   private readonly channels: (Channel | undefined)[];
   private readonly tagCodec = new Codec();
+  private readonly spins: boolean;
+  private framesSentAtSpin = 0;
+  private spinsToSkip = 0;
+  private skipsAfterMiss = 1;
   private someExhausted = false;
   private backlogBytes = 0;
 
   constructor(
     private readonly rank: number,
     size: number,
-    { wire, traffic }: Pick<Host, 'wire' | 'traffic'>,
+    { wire, traffic, hasOwnCore }: Pick<Host, 'wire' | 'traffic' | 'hasOwnCore'>,
     private readonly codec: Codec,
     private readonly owner: ChannelOwner,
   ) {
     this.wire = wire;
+    this.spins = hasOwnCore;
     this.traffic = traffic;
     this.channels = Array.from({ length: size });
   }
@@ -90,7 +98,7 @@ export class Channels implements Link {
     words[at + Word.sequence] = channel.sent++;
     words[at + Word.context] = context;
     words[at + Word.signature] = signature;
-    words[at + Word.length] = length === -1 ? payloadBytes : length;
+    words[at + Word.length] = length;
     doubles[(offset >>> 3) + NUMBER_FIELD] = typeof tag === 'string' ? tagBytes : tag;
     if (tagBytes > 0) this.tagCodec.write(region, offset + HEADER_BYTES);
     this.codec.write(region, offset + payloadAt);
@@ -127,6 +135,22 @@ export class Channels implements Link {
       if (message) return message;
     }
     return undefined;
+  }
+
+  /**
+   * An answer that comes during the call spares it the whole business of waiting. A spin is wasted on a program that
+   * posts its receive before it sends the question, so each miss doubles the number of calls that go without.
+   */
+  expectMessage(): Message | undefined {
+    let message = this.nextMessage();
+    if (message || !this.spins) return message;
+    // A rank that has asked nothing is reading a stream, and to hover over its ring would only slow the sender down.
+    if (this.framesSent === this.framesSentAtSpin || this.spinsToSkip-- > 0) return undefined;
+    this.framesSentAtSpin = this.framesSent;
+    for (let polls = 0; polls < SPIN_POLLS && !message; polls++) message = this.nextMessage();
+    this.spinsToSkip = message ? 0 : this.skipsAfterMiss;
+    this.skipsAfterMiss = message ? 1 : Math.min(2 * this.skipsAfterMiss, MOST_SKIPPED_SPINS);
+    return message;
   }
 
   onConsumed(message: Message): void {

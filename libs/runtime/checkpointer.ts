@@ -1,5 +1,5 @@
 import { preview, type Codec } from '#libs/codec';
-import { displayTag, isCollectiveContext, type Message, type Post } from '#libs/comm';
+import { displayTag, type Message, type Post } from '#libs/comm';
 import type { LoggedMessage, WaveReport } from '#libs/contracts';
 import type { Protocol, ProtocolActions, ProtocolFactory } from '#libs/protocol';
 import type { Channels } from './channels.ts';
@@ -132,13 +132,13 @@ export class Checkpointer implements ProtocolActions<Message> {
   }
 
   private describe(message: Message): LoggedMessage {
-    const { context, source, sequence, region, offset, byteLength, length } = message;
+    const { source, sequence, region, offset, byteLength } = message;
     return {
       source,
       destination: this.parts.rank,
       tag: displayTag(message),
       sequence,
-      byteLength: isCollectiveContext(context) ? byteLength : length,
+      byteLength: message.visibleBytes,
       preview: preview(region, offset, byteLength),
     };
   }

@@ -21,6 +21,8 @@ export interface Host {
   readonly store: WaveStore;
   /** The runtime counts here what it sends: for each peer, messages and then bytes. */
   readonly traffic: Float64Array;
+  /** True when other ranks run at the same time as this one, so that an answer may come within a microsecond. */
+  readonly hasOwnCore: boolean;
   /** The real clocks and random numbers. */
   readonly outside: Ambient;
 

@@ -45,6 +45,7 @@ export interface HostPlacement {
 /** One rank's daemon in one attempt, around the real runtime. */
 export class SimulatedHost implements Host {
   alive = true;
+  readonly hasOwnCore = false;
   readonly wire: SimulatedWire;
   readonly store: SimulatedWaveStore;
   readonly outside: Ambient;

@@ -29,7 +29,7 @@ export class Inbox {
   }
 
   poll(): Frame | undefined {
-    const readers = this.readers();
+    const readers = this.mailbox.senderCountHint() === this.senderCount ? this.active : this.readers();
     let turn = this.turn;
     for (let left = readers.length; left > 0; left--) {
       const reader = readers[turn];

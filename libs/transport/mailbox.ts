@@ -35,6 +35,11 @@ export class Mailbox {
     return Atomics.load(this.words, SENDER_COUNT_WORD);
   }
 
+  /** Cheaper, and perhaps a moment out of date, which does no harm to a caller that is not about to sleep. */
+  senderCountHint(): number {
+    return this.words[SENDER_COUNT_WORD];
+  }
+
   hasAnnounced(sender: number): boolean {
     return Atomics.load(this.words, FIRST_SENDER_WORD + sender) === 1;
   }
