@@ -1,19 +1,16 @@
-// How soon the REST API answers for a job with a long history. A data directory that is given is built once and kept.
-import { spawn } from 'node:child_process';
+// How soon the REST API answers for a job with a long history.
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import { HISTORY, buildHistory } from './history-data.js';
+import { Server } from './server.js';
 
 const TARGET_MS = 20;
 const WARM_UP_CALLS = 10;
 const TIMED_CALLS = 100;
-const CLI = fileURLToPath(new URL('../dist/bin/cli.js', import.meta.url));
 
 const any = (below) => Math.floor(Math.random() * below);
 const anyRank = () => any(HISTORY.ranks);
@@ -81,45 +78,18 @@ async function measure(urlOf, token) {
   return Object.fromEntries(Object.entries(row).map(([name, ms]) => [name, Number(ms.toFixed(1))]));
 }
 
-async function measureAll(dataDirectory) {
-  const args = [
-    'serve',
-    '--json',
-    '--port',
-    '0',
-    '--no-local-agent',
-    '--log-level',
-    'warn',
-    '--data-dir',
-    dataDirectory,
-  ];
-  const env = { ...process.env, WAVEMARK_TOKEN: undefined };
-  const server = spawn(process.execPath, [CLI, ...args], { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  const exited = once(server, 'exit');
-  try {
-    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-    const jobs = `${JSON.parse(line).url}/api/v1/jobs`;
-    const token = readFileSync(join(dataDirectory, 'token'), 'utf8').trim();
-    const rows = { jobs: await measure(() => jobs, token) };
-    for (const [name, pathOf] of Object.entries(READS))
-      rows[name] = await measure(() => `${jobs}/ocean${pathOf()}`, token);
-    return rows;
-  } finally {
-    server.kill();
-    await exited;
-  }
-}
-
-const dataDirectory = process.argv[2] ?? mkdtempSync(join(tmpdir(), 'wavemark-history-'));
+const directory = mkdtempSync(join(tmpdir(), 'wavemark-history-'));
+console.log('Building a history of', HISTORY);
+await buildHistory(directory);
+const server = await Server.start(directory);
 try {
-  if (!existsSync(join(dataDirectory, 'wavemark.db'))) {
-    console.log('Building a history of', HISTORY);
-    await buildHistory(dataDirectory);
-  }
-  const rows = await measureAll(dataDirectory);
+  const jobs = `${server.url}/api/v1/jobs`;
+  const rows = { jobs: await measure(() => jobs, server.token) };
+  for (const [name, pathOf] of Object.entries(READS))
+    rows[name] = await measure(() => `${jobs}/ocean${pathOf()}`, server.token);
   console.table(rows);
   const missed = Object.keys(rows).filter((name) => rows[name]['95th ms'] > TARGET_MS);
   console.log(`Over ${TARGET_MS} ms at the 95th percentile: ${missed.join('; ') || 'none'}.`);
 } finally {
-  if (process.argv[2] === undefined) rmSync(dataDirectory, { recursive: true });
+  await server.stop();
 }

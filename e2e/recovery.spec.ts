@@ -47,7 +47,10 @@ for (const [name, args] of [
   test(`${name} has only exact waves, and gives the same bits through kills`, async ({ wavemark }) => {
     const { api } = await wavemark.serve();
     const request = { program: example(name), ranks: 3, args };
-    const job = await api.submit({ ...request, seed: 1, every: '1ms' });
+    const gate = gated(wavemark, request.program, 0);
+    const job = await api.submit({ ...request, program: gate.path, seed: 1, every: '1ms' });
+    await api.untilJob(job, ({ lastWave }) => lastWave >= 3);
+    gate.open();
     const clean = await answerOf(api, job);
     const waves = committed(await api.waves(job));
     expect(waves.length).toBeGreaterThan(0);
@@ -93,7 +96,7 @@ test('a program with uneven steps, wildcards, clocks and random numbers restores
 test('a program that a replay cannot follow gets a divergence report, never a wrong answer', async ({ wavemark }) => {
   const source = readFileSync(program('uneven.ts'), 'utf8').replace(
     'await record(() => process.pid)',
-    'crypto.getRandomValues(new Uint16Array(1))[0]',
+    'crypto.getRandomValues(new Uint32Array(1))[0]',
   );
   const { api } = await wavemark.serve();
   const job = await api.submit({ program: wavemark.write('unrecorded.ts', source), ranks: 3, every: 'off' });

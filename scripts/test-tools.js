@@ -1,16 +1,14 @@
 // The end-to-end tests drive a real Chromium and a real Prometheus. This gets Debian's package of either that is missing.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { launchOptions } from './chromium.js';
 
 const UNPACKED = 'node_modules/.cache/prometheus';
 const isRoot = process.getuid?.() === 0;
 
 function succeeds(command, args, cwd) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  return (
-    spawnSync(command, args, { stdio: ['ignore', 'ignore', args[0] === '--version' ? 'ignore' : 2], env, cwd })
-      .status === 0
-  );
+  return spawnSync(command, args, { stdio: ['ignore', 'ignore', 2], env, cwd }).status === 0;
 }
 
 function installChromium() {
@@ -28,16 +26,15 @@ function unpackPrometheus() {
   return true;
 }
 
-const TOOLS = [
-  { name: 'Chromium', commands: ['chromium', 'chromium-browser', 'google-chrome'], get: installChromium },
-  { name: 'Prometheus', commands: ['promtool'], get: unpackPrometheus },
-];
+const missing = [
+  { name: 'Chromium', isThere: launchOptions.executablePath !== undefined, get: installChromium },
+  { name: 'Prometheus', isThere: spawnSync('promtool', ['--version']).status === 0, get: unpackPrometheus },
+].filter(({ isThere }) => !isThere);
 
-const missing = TOOLS.filter(({ commands }) => !commands.some((command) => succeeds(command, ['--version'])));
 if (missing.length > 0 && isRoot) succeeds('apt-get', ['-qq', 'update']);
-for (const { name, commands, get } of missing) {
+for (const { name, get } of missing) {
   console.error(`Getting ${name} for the end-to-end tests…`);
   if (get()) continue;
-  console.error(`That did not work. Install ${name} so that ${commands[0]} is on PATH, then try again.`);
+  console.error(`That did not work. Install ${name} so that it is on PATH, then try again.`);
   process.exit(1);
 }
