@@ -40,10 +40,10 @@ test('bank has logged messages in its waves, and is sound after a restart from a
   expect(await api.all(`/jobs/${job}/attempts`)).toMatchObject([{ fromWave: null }, { fromWave: old.wave }]);
 });
 
-for (const [name, args] of [
-  ['pi.ts', { samples: 2000, rounds: 3000 }],
-  ['heat.ts', { size: 64, steps: 6000, reportEvery: 50 }],
-]) {
+for (const [name, args] of Object.entries({
+  'pi.ts': { samples: 2000, rounds: 3000 },
+  'heat.ts': { size: 64, steps: 6000, reportEvery: 50 },
+})) {
   test(`${name} has only exact waves, and gives the same bits through kills`, async ({ wavemark }) => {
     const { api } = await wavemark.serve();
     const request = { program: example(name), ranks: 3, args };
