@@ -8,7 +8,8 @@ class Stream {
   private failure: NodeJS.ErrnoException | undefined;
 
   constructor(private readonly stream: NodeJS.WriteStream) {
-    this.isTerminal = stream.isTTY && process.env.TERM !== 'dumb';
+    // A pipe's `isTTY` is undefined, which picocolors would take as leave to guess.
+    this.isTerminal = Boolean(stream.isTTY) && process.env.TERM !== 'dumb';
     this.colors = picocolors.createColors(this.isTerminal && !process.env.NO_COLOR);
     stream.on('error', (error): unknown => (this.failure ??= error));
   }
